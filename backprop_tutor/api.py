@@ -1,0 +1,254 @@
+"""The Python face of the tutor. The command line is a thin layer over it."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .document import Document, Step
+from .engine.arrays import Array
+from .errors import TutorError
+from .formulas.kinds import KINDS
+from .formulas.values import standard_name
+from .lesson import checking, walkthrough
+from .lesson.overview import preface, recipe
+from .lesson.view import Options, View, open_view, option
+from .results import Result
+from .scenario.fields import pick
+
+if TYPE_CHECKING:
+    from .engine.training import Progress, Training
+
+
+def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
+    """Open a scenario by path or by bundled name.
+
+    The options are the command line's: notation, example, after, variant, bug, digits, and `set`, which
+    takes a list of "NAME=VALUE" or a dict.
+    """
+    settings = options.get("set") or ()
+    if isinstance(settings, Mapping):
+        settings = [
+            f"{name}={getattr(value, 'tolist', lambda v=value: v)()}" for name, value in settings.items()
+        ]
+    options["set"] = [settings] if isinstance(settings, str) else list(settings)
+    return Lesson(open_view(os.fspath(scenario), Options(**options)))
+
+
+class Lesson:
+    """One update of one scenario. It prints, and displays in a notebook, as the whole walkthrough."""
+
+    def __init__(self, view: View, why: str = "") -> None:
+        self.view, self.why = view, why
+
+    @cached_property
+    def values(self) -> dict[str, Array]:
+        """Every value under its standard name, as a read-only array."""
+        return {standard_name(ref): self.view.values.array(ref) for ref in self.view.values.public()}
+
+    def result(
+        self,
+        steps: Sequence[Step],
+        fields: Mapping[str, Any],
+        ok: bool = True,
+        numbers: Sequence[str] = (),
+        slides: bool = False,
+    ) -> Result:
+        v = self.view
+        document = Document(v.scenario.title, preface(v, self.why), steps, numbers, slides)
+        return Result(lambda: document, {"scenario": v.name, **fields}, v.scenario.files, ok)
+
+    def steps(self, layer: int | None = None, phase: str | None = None) -> Result:
+        """The steps of one update, to be shown one at a time."""
+        return self.walk(layer, phase, [], slides=True)
+
+    def run(
+        self, layer: int | None = None, phase: str | None = None, progress: "Progress | None" = None
+    ) -> Result:
+        """The whole lesson: one update, the recipe, and then a short training result where `epochs` > 1."""
+        v, closing = self.view, []
+
+        def training() -> Iterable[Any]:
+            from .lesson.training import summary
+            from .lesson.verdict import Trained, train
+
+            run = Trained(v, train(v).finish(progress))
+            result.ok = run.ending != "diverged"
+            return summary(run)
+
+        if layer is None and phase is None:
+            closing = [
+                Step("The recipe", partial(recipe, v)),
+                *[Step("Training", training)] * (v.scenario.epochs > 1),
+            ]
+        result = self.walk(layer, phase, closing)
+        return result
+
+    def walk(
+        self, layer: int | None, phase: str | None, closing: Sequence[Step], slides: bool = False
+    ) -> Result:
+        v, phase = self.view, phase and pick(phase, walkthrough.PHASES, "phase")
+        steps, numbers = walkthrough.select(v, layer, phase)
+
+        def values() -> dict[str, Array]:
+            return {
+                standard_name(ref): v.values.array(ref)
+                for ref in walkthrough.selected_values(v, layer, phase)
+            }
+
+        return self.result(
+            [*steps, *closing], {"values": values}, True, numbers + [""] * len(closing), slides
+        )
+
+    def gradcheck(
+        self,
+        h: float | None = None,
+        parameter: str | None = None,
+        sweep: bool = False,
+        layer: int | None = None,
+    ) -> Result:
+        """Backpropagation against central differences, for every trained parameter or only the named ones."""
+        v = self.view
+        if h is not None and not 0 < h < 1e100:
+            raise TutorError("h must be a small number above 0, such as 1e-5.")
+        probe, chosen = checking.probe_of(v), checking.choose(v, parameter, walkthrough.inner_layer(v, layer))
+        found = checking.run_check(v, probe, chosen, h or v.scenario.h)
+
+        def parameters() -> list[dict[str, Any]]:
+            columns = zip(
+                found.backprop.tolist(),
+                found.numeric.tolist(),
+                found.verdicts.tolist(),
+                found.too_small.tolist(),
+            )
+            return [
+                {
+                    "name": standard_name(checking.ref_of(chosen, k)),
+                    "backprop": g,
+                    "numeric": D,
+                    "verdict": verdict,
+                    "too_small": small,
+                }
+                for k, (g, D, verdict, small) in enumerate(columns)
+            ]
+
+        fields = {
+            "passed": found.passed,
+            "difference": found.difference,
+            "h": found.h,
+            "parameters": parameters,
+        }
+        steps = [Step("Gradient check", partial(checking.check_step, v, probe, found))]
+        if sweep:
+            swept = checking.sweep_of(probe, found)
+            steps.append(Step("The size of the step", partial(checking.sweep_step, v, swept)))
+            fields["sweep"] = {
+                "name": standard_name(swept.ref),
+                "h": swept.h,
+                "forward": swept.forward,
+                "central": swept.central,
+            }
+        return self.result(steps, fields, found.passed)
+
+    def explain(self, name: str) -> Result:
+        """Where one value comes from; or an activation, a loss or a mistake, explained."""
+        from .lesson.explain import explain_value, path_figures
+        from .lesson.topics import topic
+
+        if step := topic(name, self.view):
+            return alone(step, {"name": name})
+        step, v, named = explain_value(self.view, name)
+        ref = named.ref
+        value = v.values[ref] if ref.index or not KINDS[ref.kind].letters else v.values.row(ref)
+        return self.result(
+            [step], {"name": standard_name(ref), "value": value, "paths": partial(path_figures, v, ref)}
+        )
+
+    def train(self, restarts: int | None = None, progress: "Progress | None" = None) -> "TrainingResult":
+        """Train for the scenario's epochs; with `restarts`, from that many fresh starts."""
+        from .lesson import restarts as many
+        from .lesson.verdict import train
+
+        v = self.view
+        if restarts is None:
+            return TrainingResult(self, train(v).finish(progress))
+        runs, training = many.restart(v, option("restarts", restarts, 1, many.MOST), progress or bool)
+        best = min(runs, key=many.rank)
+        groups = Step("Restarts", partial(many.restarts_step, v, runs, training.ending == "interrupted"))
+        fields = {"loss": best.loss, "seed": best.seed, "runs": lambda: [run._asdict() for run in runs]}
+        return TrainingResult(self, training, fields, f"The best run: seed {best.seed}", [groups])
+
+    def compare(self, key: str, values: Iterable[object], progress: "Progress | None" = None) -> Result:
+        """Train once for each value of a key, from the same start."""
+        from .lesson.training import comparison
+
+        lessons = {str(value): Lesson(self.view.with_setting(f"{key}={value}")) for value in values}
+        if len(lessons) < 2:
+            raise TutorError(
+                "--compare needs a key and two values or more, such as training.learning_rate=0.1,1."
+            )
+        results = {}
+        for label, lesson in lessons.items():
+            results[label] = lesson.train(progress=progress)
+            if results[label].run.training.ending == "interrupted":
+                break
+        step = Step(
+            f"Comparing {key}", partial(comparison, {label: result.run for label, result in results.items()})
+        )
+        fields = {
+            "key": key,
+            "runs": lambda: [{"value": label, **result.json()} for label, result in results.items()],
+        }
+        return self.result([step], fields, any(result.ok for result in results.values()))
+
+    def __repr__(self) -> str:
+        return repr(self.run())
+
+    def _repr_html_(self) -> str:
+        return self.run()._repr_html_()
+
+
+def alone(step: Step, fields: Mapping[str, Any]) -> Result:
+    """A result that belongs to no scenario."""
+    return Result(lambda: Document(step.title, [], [step]), fields)
+
+
+class TrainingResult(Result):
+    def __init__(
+        self,
+        lesson: Lesson,
+        training: "Training",
+        extra: Mapping[str, Any] = {},
+        title: str = "Training",
+        after: Sequence[Step] = (),
+    ) -> None:
+        from .lesson.training import report
+        from .lesson.verdict import Trained
+
+        self.run = run = Trained(lesson.view, training)
+        network = lesson.view.network
+        W, b = network.unpack(run.theta)
+        values = {f"W{l}": W[l] for l in W} | {
+            f"b{l}": b[l][:, 0] for l in b if network.layers[l].bias != "none"
+        }
+        fields = {
+            "loss": run.loss,
+            "accuracy": run.accuracy,
+            "test_accuracy": run.test_accuracy,
+            "values": values,
+            "updates": training.state.updates,
+            "interrupted": training.ending == "interrupted",
+            "verdict": lambda: run.ending,
+            "findings": lambda: [finding.name for finding in run.findings()],
+            "curve": lambda: dict(zip(("epoch", "loss"), run.curve)),
+            **extra,
+        }
+        whole = lesson.result([Step(title, partial(report, run)), *after], fields, not run.diverged)
+        super().__init__(whole._document, whole._fields, whole.inputs, whole.ok)
+
+    def save(self, path: str | Path, force: bool = False) -> None:
+        """Write the trained network as a scenario that reloads to the same bits."""
+        from .scenario.writer import save
+
+        save(self.run.v.scenario, self.run.theta, Path(path), force)

@@ -1,0 +1,45 @@
+"""The scenario last named in each folder, kept in the user's application directory."""
+
+import json
+import os
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import click
+
+from ..errors import TutorError
+from ..files import write_text
+from ..scenario.finding import BUNDLED, find
+
+
+def record() -> Path:
+    return Path(
+        click.get_app_dir("backprop-tutor"), "folders", sha256(os.fsencode(os.getcwd())).hexdigest()[:32]
+    )
+
+
+def recall() -> str | None:
+    try:
+        name = json.loads(record().read_bytes())
+    except (OSError, ValueError):
+        return None
+    return name if isinstance(name, str) else None
+
+
+def choose(name: str | None) -> tuple[str, str]:
+    """The scenario to use, and why."""
+    last = recall()
+    if name is not None:
+        path = find(name)
+        if name != last and path.is_file():
+            with suppress(OSError, TutorError):  # a read-only home only means that nothing is remembered
+                write_text(record(), json.dumps(name), folders=True)
+        return name, "bundled" if path.parent == BUNDLED else "your file"
+    if last is None:
+        return "xor", "the default, as none has been named in this folder"
+    try:
+        find(last)
+    except TutorError:
+        return "xor", f"the default, as {last}, last named in this folder, is gone"
+    return last, "last named in this folder"

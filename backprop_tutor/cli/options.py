@@ -1,0 +1,74 @@
+"""Arguments and options that several commands share, each defined once."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from ..render.formats import FORMATS
+from ..scenario.finding import COURSE
+from . import memory
+
+if TYPE_CHECKING:
+    from ..api import Lesson
+
+F = TypeVar("F", bound=Callable[..., Any])
+FILE = click.Path(path_type=Path, readable=False)
+
+
+def complete_scenario(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    if "/" in typed:
+        return [CompletionItem(typed, type="file")]
+    here = sorted(path.name for path in Path().glob("*.y*ml"))
+    return [CompletionItem(name) for name in (*here, *COURSE) if name.startswith(typed)]
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+scenario = click.argument("scenario", required=False, shell_complete=complete_scenario)
+layer = click.option(
+    "--layer", type=int, metavar="N", help="Only this layer, counted as the notation counts."
+)
+phase = click.option(
+    "--phase", metavar="P", help="Only this phase: forward, loss, backward, gradcheck or update."
+)
+bug = click.option("--bug", metavar="ID", help="Make a mistake on purpose; see `tutor list --mistakes`.")
+force = click.option("--force", is_flag=True, help="Replace a file that exists.")
+situation = together(
+    click.option("--notation", metavar="NAME", help="standard, ng or numbered."),
+    click.option("--example", metavar="N|all", help="The example of the batch to work in full."),
+    click.option("--after", metavar="N", help="Start after N updates."),
+    click.option(
+        "--set", multiple=True, metavar="NAME=VALUE", help="What if: change a key, x or a parameter."
+    ),
+    click.option("--variant", metavar="ID", help="The same exercise with other numbers, fixed by the ID."),
+    click.option("--digits", metavar="N", help="Decimals shown.  [default: 4]"),
+)
+output = together(
+    click.option(
+        "--format",
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)}.",
+    ),
+    click.option(
+        "-o", "--output", type=FILE, metavar="FILE", help="Write to a file; its ending picks the format."
+    ),
+)
+
+
+def open_lesson(name: str | None, options: dict[str, Any]) -> "Lesson":
+    from ..api import Lesson
+    from ..lesson.view import Options, open_view
+
+    name, why = memory.choose(name)
+    return Lesson(open_view(name, Options(**options)), why)

@@ -1,0 +1,234 @@
+"""The stepper: a cursor over the walkthrough's Steps, a page at a time."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..document import Block, Paragraph, Step, literal, table
+from ..errors import TutorError
+from ..formulas.notations import NOTATIONS
+from ..formulas.printing import Line, Span
+from ..lesson.explain import explain_value
+from ..lesson.overview import preface, recipe
+from ..lesson.topics import topic
+from ..lesson.view import View
+from ..lesson.walkthrough import PHASES, inner_layer, select
+from ..render.layout import Layout, width_of
+from ..render.pages import Page, pages
+from ..scenario.fields import pick
+from .screen import Screen
+
+NEXT = (" ", "right", "down", "pagedown", "enter", "n")
+BACK = ("left", "up", "pageup", "backspace", "b", "p")
+PHASE_KEYS = dict(zip("fldgu", PHASES))
+FOOTERS = (
+    "space next  b back  h hide  e explain  c change  a apply  ? keys  q quit",
+    "space next  b back  ? keys  q quit",
+)
+
+
+class Action(NamedTuple):
+    keys: Sequence[str]
+    label: str
+    help: str
+    do: Callable[["Stepper", str], object]
+
+
+class Stepper:
+    def __init__(
+        self, view: View, screen: Screen, why: str = "", layer: int | None = None, phase: str | None = None
+    ) -> None:
+        self.screen, self.why, self.phase = screen, why, phase and pick(phase, PHASES, "phase")
+        self.layer = inner_layer(view, layer)
+        self.at = self.page = 0
+        self.hiding = self.revealed = False
+        self.message = ""
+        self.load(view)
+
+    def load(self, view: View) -> None:
+        """Show another view, from the step that corresponds to the present one."""
+        self.layer = self.layer if self.layer is None else min(self.layer, view.network.n)
+        steps, numbers = select(
+            view, None if self.layer is None else view.symbols.layer(self.layer), self.phase
+        )
+        if self.layer is None and self.phase is None:
+            steps, numbers = [*steps, Step("The recipe", partial(recipe, view))], [*numbers, ""]
+        if hasattr(self, "steps"):
+            old = self.steps[self.at]
+            alike = [
+                (s.phase == old.phase, s.layer == old.layer, s.results == old.results, -abs(k - self.at))
+                for k, s in enumerate(steps)
+            ]
+            self.at = alike.index(max(alike))
+        self.view, self.revealed = view, False
+        self.steps: list[Step] = steps
+        self.numbers = numbers
+        self.built: dict[int, list[Block]] = {}
+
+    def blocks(self, at: int) -> list[Block]:
+        if at not in self.built:
+            self.built[at] = list(self.steps[at].build())
+        return self.built[at]
+
+    def top(self, layout: Layout) -> list[Line]:
+        return [
+            line for block in preface(self.view, self.why, brief=True) for line in layout.paragraph(block, 0)
+        ][:4]
+
+    def cut(self, step: Step, blocks: Sequence[Block], hide: bool = False) -> list[Page]:
+        whole = self.screen.layout(0)
+        reserved = len(self.top(whole)) + len(whole.heading(step.title)) + 2
+        return pages(step, blocks, self.screen.layout(reserved), hide)
+
+    def pages(self) -> list[Page]:
+        return self.cut(self.steps[self.at], self.blocks(self.at), self.hiding)
+
+    def draw(self, title: str, aside: str, lines: Sequence[Line], footer: Line | None = None) -> None:
+        layout = self.screen.layout(0)
+        keys = next((text for text in FOOTERS if len(text) < layout.width), FOOTERS[-1])
+        bottom = [layout.spell(footer or (Span(keys, "quiet"),))]
+        if self.message and not footer:
+            bottom = layout.paragraph(Paragraph((literal(self.message, "strong"),)), 0)
+        self.screen.draw([*self.top(layout), *layout.heading(title, aside), *lines], bottom)
+
+    def show(self, footer: Line | None = None) -> None:
+        self.shown = found = self.pages()
+        self.page = min(self.page, len(found) - 1)
+        page = found[self.page]
+        self.asking = page.to_predict is not None and not self.revealed
+        if self.asking and not footer and not self.message:
+            footer = (
+                Span("What are the values marked ?  ", "strong"),
+                Span("space reveals  h stops hiding", "quiet"),
+            )
+        aside = ", ".join(
+            filter(None, [self.numbers[self.at], f"{self.page + 1}/{len(found)}" * (len(found) > 1)])
+        )
+        self.draw(
+            self.steps[self.at].title, aside, page.to_predict or () if self.asking else page.lines, footer
+        )
+
+    def go(self, at: int, page: int = 0) -> None:
+        self.at, self.page, self.revealed = at, page, False
+
+    def next(self) -> None:
+        if self.asking:
+            self.revealed = True
+        elif self.page + 1 < len(self.shown):
+            self.go(self.at, self.page + 1)
+        elif self.at + 1 < len(self.steps):
+            self.go(self.at + 1)
+        else:
+            self.message = "That was the last step.  a applies the update and goes round again, q quits."
+
+    def back(self) -> None:
+        if self.page or self.at:
+            self.go(*((self.at, self.page - 1) if self.page else (self.at - 1, 10**9)))
+
+    def jump(self, phase: str | None, layer: int | None) -> None:
+        """To the nearest thing to this phase of this layer, leaving any --layer or --phase behind."""
+        l = inner_layer(self.view, layer)
+        phase = phase or self.steps[self.at].phase
+        self.layer, self.phase = 0 if l == 0 else None, None
+        self.load(self.view)
+        fits = [(l in (None, step.layer), step.phase == phase) for step in self.steps]
+        self.go(fits.index(max(fits)))
+
+    def jump_typed(self) -> None:
+        if typed := self.screen.ask("Go to a phase or layer (backward 2):", self.show):
+            word, number = re.sub(r"\d|layer", "", typed).strip(), re.search(r"\d{1,9}", typed)
+            self.jump(pick(word, PHASES, "phase") if word else None, int(number[0]) if number else None)
+
+    def other_example(self, by: int) -> None:
+        self.load(self.view.seen(example=(self.view.focus + by) % self.view.m + 1))
+        self.message = f"Example {self.view.focus + 1} of {self.view.m:,}."
+
+    def other_notation(self) -> None:
+        names = list(NOTATIONS)
+        self.load(self.view.seen(notation=names[(names.index(self.view.notation.name) + 1) % len(names)]))
+        self.message = f"Notation: {self.view.notation.name}."
+
+    def apply(self) -> None:
+        if not np.isfinite(self.view.update.afterwards.loss):
+            raise TutorError("This update overflows, so it is not applied. Change the learning rate with c.")
+        self.load(self.view.at(self.view.update.after))
+        self.go(int(self.steps[0].phase == ""))
+
+    def toggle_hiding(self) -> None:
+        self.hiding, self.revealed = not self.hiding, False
+        self.message = "Results are hidden until you press space." if self.hiding else "Results are shown."
+
+    def change(self) -> None:
+        if setting := self.screen.ask("Change (x=[1,1] or training.learning_rate=2):", self.show):
+            self.load(self.view.with_setting(setting))
+
+    def explain(self) -> None:
+        if name := self.screen.ask("Explain (a name from the screen):", self.show):
+            self.aside(topic(name, self.view) or explain_value(self.view, name)[0])
+
+    def help(self) -> None:
+        self.aside(
+            Step("Keys", lambda: [table(["key", "what it does"], ([a.label, a.help] for a in ACTIONS))])
+        )
+
+    def aside(self, step: Step) -> None:
+        """Page through one more step, then return to where we were."""
+        blocks, page = list(step.build()), 0
+        while 0 <= page < len(found := self.cut(step, blocks)):
+            footer = (Span("space next  b back  escape returns", "quiet"),)
+            self.draw(step.title, f"{page + 1}/{len(found)}", found[page].lines, footer)
+            key = self.screen.key()
+            if key in ("escape", "q", "?"):
+                return
+            page += (key in NEXT) - (key in BACK)
+
+    def press(self, key: str) -> None:
+        self.message = ""
+        try:
+            for action in ACTIONS:
+                if key in action.keys:
+                    action.do(self, key)
+        except TutorError as error:
+            self.message = str(error)
+        self.show()
+
+    def run(self) -> None:
+        self.show()
+        while (key := self.screen.key()) not in ("q", "Q", "\x04"):
+            self.press(key or "")
+
+
+ACTIONS = (
+    Action(NEXT, "space, →, PageDown", "next", lambda s, key: s.next()),
+    Action(BACK, "b, ←, PageUp", "back", lambda s, key: s.back()),
+    Action(
+        ["home", "end"],
+        "Home, End",
+        "first or last step",
+        lambda s, key: s.go((len(s.steps) - 1) * (key == "end")),
+    ),
+    Action(
+        list(PHASE_KEYS),
+        "f l d g u",
+        "forward, loss, backward (δ), check, update",
+        lambda s, key: s.jump(PHASE_KEYS[key], None),
+    ),
+    Action(list("0123456789"), "0 to 9", "that layer, in this phase", lambda s, key: s.jump(None, int(key))),
+    Action(["j"], "j", "jump to a phase or layer by name", lambda s, key: s.jump_typed()),
+    Action(
+        ["x", "X"],
+        "x, X",
+        "next or previous example",
+        lambda s, key: s.other_example(1 if key == "x" else -1),
+    ),
+    Action(["a"], "a", "apply the update and go round again", lambda s, key: s.apply()),
+    Action(["t"], "t", "switch notation", lambda s, key: s.other_notation()),
+    Action(["h"], "h", "hide results, to predict them", lambda s, key: s.toggle_hiding()),
+    Action(["c"], "c", "change a value or a key", lambda s, key: s.change()),
+    Action(["e"], "e", "explain a value", lambda s, key: s.explain()),
+    Action(["?"], "?", "this page", lambda s, key: s.help()),
+    Action([], "q", "quit", lambda s, key: None),
+)

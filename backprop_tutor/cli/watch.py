@@ -1,0 +1,46 @@
+"""Training, drawn as it goes. A key opens the stepper at that update."""
+
+import time
+from contextlib import suppress
+
+from ..api import Lesson, TrainingResult
+from ..formulas.digits import show
+from ..formulas.printing import Span
+from ..lesson.training import curves_of, loss_plot, picture
+from ..lesson.verdict import Trained, percent, train
+from ..render.layout import Layout, gap, width_of
+from .screen import Screen, full_screen
+from .stepper import Stepper
+
+FRAME = 0.05  # seconds: a small network would otherwise finish before it could be seen
+
+
+def draw(screen: Screen, run: Trained) -> None:
+    layout, training = screen.layout(2), run.training
+    plots = [loss_plot(curves_of(run)), *filter(None, [picture(run)])]
+    half = Layout(layout.width // len(plots), layout.ascii, layout.height + 2)
+    panels = [half.lines([plot]) for plot in plots]
+    rows = [[panel[k] if k < len(panel) else () for panel in panels] for k in range(max(map(len, panels)))]
+    body = [sum(((*line, gap(half.width - width_of(line))) for line in row), ()) for row in rows]
+    status = (
+        f"epoch {training.state.updates // training.data.per_epoch:,}, cost {show(run.loss, run.v.digits)}"
+    )
+    status += f", accuracy {percent(run.accuracy)}" if run.accuracy is not None else ""
+    footer = (Span("any key pauses and opens the stepper here  q stops", "quiet"),)
+    screen.draw([*layout.heading(f"Training · {run.v.name}", status), *body], [footer])
+
+
+def watch_training(lesson: Lesson) -> TrainingResult:
+    training = train(lesson.view)
+    with suppress(KeyboardInterrupt), full_screen() as screen:
+        while not training.ending:
+            due = time.monotonic() + FRAME
+            draw(screen, Trained(lesson.view, training))
+            key = screen.key(max(due - time.monotonic(), 0))
+            if key == "q":
+                break
+            if key not in (None, "resize"):
+                Stepper(lesson.view.at(training.state), screen, "paused; q resumes").run()
+            training.advance()
+    training.ending = training.ending or "interrupted"
+    return TrainingResult(lesson, training)

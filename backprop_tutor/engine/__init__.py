@@ -1,0 +1,1 @@
+"""The mathematics, in NumPy alone. Start reading at backprop.py."""

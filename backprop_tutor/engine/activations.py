@@ -1,0 +1,111 @@
+"""Activation functions, each beside its derivative."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .arrays import ONE, Array
+
+
+class Activation(NamedTuple):
+    name: str
+    symbol: str
+    value: Callable[[Array], Array]
+    # f′ from (z, a). None where the outputs depend on each other, so that a Jacobian is due.
+    slope: Callable[[Array, Array], Array] | None
+    definition: str
+    derivative: str
+    facts: str
+    # f′ from a, as a learner works it out. Without it, the screens show f′(z).
+    by_hand: Callable[[Any], Any] | None = None
+    kinked: bool = False  # no derivative at z = 0
+    saturates: bool = False
+    aliases: tuple[str, ...] = ()
+
+
+def sigmoid(z: Array) -> Array:
+    a: Array = ONE / (ONE + np.exp(-z))
+    return a
+
+
+def softmax(z: Array) -> Array:
+    e: Array = np.exp(z - z.max(axis=0))  # the shift cancels, and keeps eᶻ finite
+    e /= e.sum(axis=0)
+    return e
+
+
+ACTIVATIONS = {
+    f.name: f
+    for f in (
+        Activation(
+            "sigmoid",
+            "σ",
+            value=sigmoid,
+            slope=lambda z, a: a / (ONE + np.exp(z)),  # a(1 − a), still right where a rounds to 1
+            by_hand=lambda a: a * (1 - a),
+            definition="σ(z) = 1 / (1 + exp(−z))",
+            derivative="σ′(z) = a · (1 − a)",
+            facts="It squeezes any $z$ into 0 to 1, and $σ(−z) = 1 − σ(z)$. Its slope is at most ¼, at "
+            "$z = 0$, so every sigmoid layer shrinks the error that passes back through it.",
+            saturates=True,
+            aliases=("logistic", "logsig", "σ", "sigma"),
+        ),
+        Activation(
+            "tanh",
+            "tanh",
+            value=np.tanh,
+            slope=lambda z, a: np.cosh(z) ** -2,  # 1 − a², still right where a rounds to ±1
+            by_hand=lambda a: 1 - a**2,
+            definition="tanh(z) = 2 · σ(2z) − 1",
+            derivative="tanh′(z) = 1 − a²",
+            facts="It is a sigmoid stretched to run from −1 to 1, so its outputs centre on 0. Its slope is "
+            "at most 1, at $z = 0$, and nearly 0 beyond ±3.",
+            saturates=True,
+            aliases=("tansig",),
+        ),
+        Activation(
+            "relu",
+            "ReLU",
+            value=lambda z: np.maximum(z, 0.0),
+            slope=lambda z, a: (z > 0).astype(float),
+            definition="ReLU(z) = max(z, 0)",
+            derivative="ReLU′(z) = 1 if z > 0, else 0",
+            facts="An active unit passes the error back unchanged, and an inactive one passes none. At "
+            "$z = 0$ there is a kink with no derivative; the tutor takes 0 there, as PyTorch does.",
+            kinked=True,
+        ),
+        Activation(
+            "leaky_relu",
+            "LReLU",
+            value=lambda z: np.maximum(z, 0.01 * z),
+            slope=lambda z, a: np.where(z > 0, 1.0, 0.01),
+            definition="LReLU(z) = max(z, 0.01 · z)",
+            derivative="LReLU′(z) = 1 if z > 0, else 0.01",
+            facts="It is a ReLU that leaks: an inactive unit still passes a hundredth of the error, so it "
+            "can recover. At the kink, $z = 0$, the tutor takes the slope 0.01.",
+            kinked=True,
+        ),
+        Activation(
+            "linear",
+            "f",
+            value=lambda z: z,
+            slope=lambda z, a: np.ones_like(z),
+            definition="f(z) = z",
+            derivative="f′(z) = 1",
+            facts="It suits an output that may be any number. Hidden linear layers add nothing: a chain of "
+            "linear maps is one linear map.",
+            aliases=("identity", "purelin", "none"),
+        ),
+        Activation(
+            "softmax",
+            "softmax",
+            value=softmax,
+            slope=None,
+            definition="aᵢ = exp(zᵢ) / Σₖ exp(zₖ)",
+            derivative="∂a/∂z = diag(a) − a aᵀ",
+            facts="It turns scores into probabilities that sum to 1. Raising one score lowers every other "
+            "output, so its derivative is a matrix, the Jacobian, and not one slope for each unit.",
+        ),
+    )
+}

@@ -1,0 +1,39 @@
+"""Array helpers that let one page of equations serve one network or a thousand at once.
+
+A layer's values are units × examples. Restarts add a last axis, with one entry for each run.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeAlias, TypeVar
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# On a small array, NumPy takes as long to convert a Python 1 as to add it.
+ONE = np.array(1.0)
+
+
+def dot(A: Array, B: Array) -> Array:
+    """The matrix product AB, for each run."""
+    product: Array = A.dot(B) if A.ndim == 2 else np.einsum("ijr,jkr->ikr", A, B)
+    return product
+
+
+def T(A: Array) -> Array:
+    """The transpose, for each run."""
+    return A.swapaxes(0, 1)
+
+
+def quietly(function: Callable[P, R]) -> Callable[P, R]:
+    """Silence NumPy's warnings: 1/(1 + e¹⁰⁰⁰) overflows on its way to the right answer, 0."""
+
+    @wraps(function)
+    def quiet(*args: P.args, **kwargs: P.kwargs) -> R:
+        with np.errstate(all="ignore"):
+            return function(*args, **kwargs)
+
+    return quiet

@@ -1,0 +1,82 @@
+"""The gradient check: backpropagation against central differences, one parameter at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array, quietly
+from .differences import EPSILON, Parameters, Probe, pick
+
+DEFAULT_H = 1e-5
+FLOOR = 1e-13  # where the fit is perfect, J and its rounding are 0 at θ but not at θ ± h
+RETRIES = 10  # each at a quarter of the step before
+
+
+class Check(NamedTuple):
+    """Parallel arrays, with an entry for each parameter checked."""
+
+    parameters: Parameters
+    h: float
+    backprop: Array
+    numeric: Array  # at h
+    kink: Array  # ±h takes some ReLU across 0
+    wrong: Array
+    step: Array  # the step that decided
+    decisive: Array  # the central difference at that step
+    too_small: Array  # rounding would hide an error of 0.1%
+
+    @property
+    def passed(self) -> bool:
+        return not self.wrong.any()
+
+    @property
+    def verdicts(self) -> Array:
+        return np.where(self.wrong, "wrong", np.where(self.kink, "kink", "ok"))
+
+    @property
+    @quietly
+    def difference(self) -> float | None:
+        """‖numeric − backprop‖ / ‖numeric + backprop‖ without the kinks. It decides nothing."""
+        g, D = self.backprop[~self.kink], self.numeric[~self.kink]
+        ratio = float(np.linalg.norm(D - g) / np.linalg.norm(D + g))
+        return ratio if np.isfinite(ratio) and (g.any() or self.wrong.any()) else None
+
+
+def central(probe: Probe, p: Parameters, h: float) -> tuple[Array, Array, Array]:
+    """(J(θ + h) − J(θ − h)) / 2h, how far rounding may have moved it, and whether it spans a kink."""
+    (up, kink_up), (down, kink_down) = probe.change(p, h), probe.change(p, -h)
+    penalty = probe.network.c * pick(probe.t.W, probe.t.b, p) ** 2 if probe.network.c else 0
+    noise = probe.noise + 2 * EPSILON * (np.abs(up) + np.abs(down) + penalty)
+    D = (up - down) / (2 * h)
+    return D, 2 * noise / h + 1e-7 * np.abs(D) + FLOOR, kink_up | kink_down
+
+
+@quietly
+def check(probe: Probe, p: Parameters, g: Array, h: float = DEFAULT_H) -> Check:
+    """Judge the gradients g. One is wrong only where smaller steps agree with each other and not with it."""
+    first = float(np.clip(h, DEFAULT_H, 1e-3))  # outside this range a step says little either way
+    D, tolerance, kinked = central(probe, p, first)
+    numeric, _, kink = (D.copy(), None, kinked.copy()) if first == h else central(probe, p, h)
+    step, wrong = np.full(len(g), first), np.zeros(len(g), bool)
+    open_ = np.flatnonzero(kinked | ~(np.abs(g - D) <= tolerance))
+    for k in range(1, RETRIES + 1):
+        if not len(open_):
+            break
+        step[open_] = first / 4**k
+        finer, noise, spans = central(probe, p.take(open_), first / 4**k)
+        gap, miss = np.abs(finer - D[open_]), np.abs(g[open_] - finer)
+        settled = ~spans & ~kinked[open_] & (gap <= noise + tolerance[open_])
+        wrong[open_] = settled & ~(miss <= noise + 2 * gap)
+        D[open_], tolerance[open_], kinked[open_] = finer, noise, spans
+        open_ = open_[~settled & (spans | ~(miss <= noise))]
+    too_small = ~wrong & ~(tolerance < 1e-4 * np.abs(D)) & ((g != 0) | (D != 0))
+    too_small[open_] = True
+    return Check(p, h, g, numeric, kink | kinked, wrong, step, D, too_small)
+
+
+@quietly
+def sweep(probe: Probe, one: Parameters) -> tuple[Array, Array, Array]:
+    """Steps from 0.1 down to 1e-12, with one parameter's forward and central difference at each."""
+    steps = np.array([float(f"1e-{k}") for k in range(1, 13)])
+    up, down = (np.array([probe.change(one, sign * h)[0][0] for h in steps]) for sign in (1, -1))
+    return steps, up / steps, (up - down) / (2 * steps)

@@ -1,0 +1,135 @@
+"""A whole run of descent: checkpoints for the loss curve, and a stop at the last finite state."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Array, quietly
+from .descent import Data, Descent, Pass, State, predict, start
+from .network import Network
+
+Progress = Callable[[float], object]
+
+
+def runs_at_once(network: Network, examples: int) -> int:
+    """How many networks to stack on a last axis. Large ones go faster alone, where BLAS serves."""
+    return 1 if network.size * examples > 20_000 else max(1, 1_000_000 // (network.size * examples))
+
+
+def stacked(thetas: Sequence[Array]) -> Array:
+    return np.stack(thetas, axis=-1) if len(thetas) > 1 else thetas[0]
+
+
+def costs(network: Network, thetas: Sequence[Array], x: Array, y: Array) -> Array:
+    size = runs_at_once(network, len(x))
+    return np.hstack(
+        [predict(network, stacked(thetas[k : k + size]), x, y).loss for k in range(0, len(thetas), size)]
+    )
+
+
+class Training:
+    """Keeps at most `points` checkpoints however long it runs. Their losses are computed only if asked for."""
+
+    def __init__(self, network: Network, data: Data, state: State, updates: int, points: int = 100) -> None:
+        self.network, self.data, self.state, self.history = network, data, state, [state]
+        self.total = updates
+        self.stride = -(-self.total // min(points, max(10, 1_000_000 // state.theta.size)))
+        work = state.theta.size * (data.batch_size or len(data.x))
+        self.chunk = max(1, min(5000, 100_000_000 // work))  # a fraction of a second
+        self.descent = Descent(network, data, state)
+        self.ending = ""  # then "finished", "diverged" or "interrupted"
+
+    @property
+    def done(self) -> int:
+        return self.state.updates - self.history[0].updates
+
+    def is_finite(self, state: State) -> bool:
+        loss = predict(self.network, state.theta, self.data.x, self.data.y).loss
+        return bool(np.isfinite(state.theta).all() and np.isfinite(loss))
+
+    def advance(self) -> None:
+        """Go on towards the next checkpoint."""
+        count = min(self.chunk, self.stride - self.done % self.stride, self.total - self.done)
+        state = self.descent.advance(count)
+        alone = state.theta.ndim == 1  # among restarts, one run's divergence must not stop the others
+        if alone and not np.abs(state.theta).max() < 1e10 and not self.is_finite(state):
+            return self.back_up()
+        self.state = state
+        self.__dict__.pop("outcome", None)
+        if self.done % self.stride == 0:
+            self.history.append(state)
+        if self.done == self.total:
+            self.ending = "finished"
+            if alone and not np.isfinite(self.outcome.loss):
+                self.back_up()
+
+    def back_up(self) -> None:
+        """Return to a finite state, and go on from there one update at a time while it stays finite."""
+        self.state = next(
+            (s for s in (self.state, *self.history[::-1]) if self.is_finite(s)), self.history[0]
+        )
+        self.history = [state for state in self.history if state.updates <= self.state.updates]
+        descent = Descent(self.network, self.data, self.state)
+        while self.done < self.total and self.is_finite(following := descent.advance(1)):
+            self.state = following
+        self.__dict__.pop("outcome", None)
+        self.ending = "diverged"
+
+    def finish(self, progress: Progress | None = None) -> "Training":
+        try:
+            while not self.ending:
+                self.advance()
+                if progress:
+                    progress(self.done / self.total)
+        except KeyboardInterrupt:
+            self.ending = "interrupted"
+        return self
+
+    @cached_property
+    def outcome(self) -> Pass:
+        """The training set, run through the network as it stands."""
+        return predict(self.network, self.state.theta, self.data.x, self.data.y)
+
+    @property
+    def checkpoints(self) -> list[State]:
+        return self.history if self.history[-1] is self.state else [*self.history, self.state]
+
+    def only(self, run: int) -> "Training":
+        """One of several runs that were trained together."""
+        if self.state.theta.ndim == 1:
+            return self
+        states = [
+            State(theta[:, run].copy(), g[:, run], {name: m[:, run] for name, m in memory.items()}, updates)
+            for theta, g, memory, updates in self.checkpoints
+        ]
+        single = Training(self.network, self.data, states[0], self.total)
+        single.history, single.state, single.ending = states, states[-1], self.ending
+        if not single.is_finite(single.state):
+            single.back_up()
+        return single
+
+    def curve(self, x: Array, y: Array) -> tuple[Array, Array]:
+        """The epoch of each checkpoint, and its cost on these examples."""
+        states = self.checkpoints
+        epochs = np.array([state.updates for state in states]) / self.data.per_epoch
+        return epochs, costs(self.network, [state.theta for state in states], x, y)
+
+
+def train_together(network: Network, data: Data, thetas: Sequence[Array], epochs: int) -> Training:
+    """Several starts as one run, with a last axis for them."""
+    return Training(network, data, start(network, stacked(thetas)), epochs * data.per_epoch, points=10)
+
+
+def classes(outputs: Array) -> Array:
+    """One output is class 1 above 0.5; several give the largest. Units are on axis 0."""
+    return np.asarray((outputs[0] > 0.5).astype(int) if len(outputs) == 1 else outputs.argmax(axis=0))
+
+
+@quietly
+def accuracy(outcome: Pass) -> Array:
+    t = outcome.trace
+    a = t.a[t.network.n]
+    several_right = len(a) > 1 and ((t.y > 0.5).sum(axis=0) != 1).any() and t.f[t.network.n].slope
+    right = ((a > 0.5) == (t.y > 0.5)).all(axis=0) if several_right else classes(a) == classes(t.y)
+    return np.asarray(right.mean(axis=0))

@@ -1,0 +1,57 @@
+"""Reading files with a size limit, and writing them whole or not at all."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from .errors import TutorError
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    limit = megabytes * 2**20
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            raw = b"" if size > limit else file.read((size or limit) + 1)  # a pipe reports no size
+    except (OSError, ValueError) as error:
+        raise TutorError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    if max(size, len(raw)) > limit:
+        raise TutorError(f"{path} is larger than the limit of {megabytes:,} MB.")
+    return raw
+
+
+def decode(raw: bytes) -> str:
+    from bs4 import UnicodeDammit
+
+    return (raw and UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup) or ""
+
+
+def check_target(path: Path, inputs: Iterable[Path] = (), overwrite: bool = True) -> None:
+    """Refuse a place that should not be written, before any long work is done."""
+    if os.path.exists(path):
+        if any(os.path.exists(source) and path.samefile(source) for source in inputs):
+            raise TutorError(f"{path} is an input of this command. Choose another name.")
+        if not path.is_file():
+            raise TutorError(f"{path} is not an ordinary file. Choose another name.")
+        if not overwrite:
+            raise TutorError(f"{path} already exists. Add --force to replace it.")
+    elif not os.path.isdir(path.parent):
+        raise TutorError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+
+
+def write_text(path: Path, text: str, folders: bool = False) -> None:
+    """Write beside the target, then rename: a full disk or Ctrl-C leaves the old file as it was."""
+    try:
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".tutor-{os.getpid()}.tmp")
+        if folders:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        raise TutorError(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from None

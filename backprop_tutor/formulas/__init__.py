@@ -1,0 +1,1 @@
+"""Formulas as data: the definition of each value, and how a notation writes it."""

@@ -1,0 +1,165 @@
+"""A value worked out as on paper: its formula, the formula with numbers, and the result."""
+
+from collections.abc import Callable, Iterable
+from functools import reduce
+from math import isfinite
+from operator import add
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..engine.arrays import quietly
+from .definitions import definition, from_z
+from .digits import last_place, rounded, show
+from .expressions import Expr, Num, Op, Ref, Sum, along, bind, evaluate, substitute, with_children
+from .kinds import KINDS
+from .notations import Symbols
+from .printing import Line, Span, written
+from .values import Values
+
+MOST_TERMS = 8  # a longer sum shows its three largest terms, and the rest as one number
+
+
+class Working(NamedTuple):
+    name: Span
+    symbolic: Line
+    numeric: Line
+    result: Span
+
+
+def without_sign(expr: Expr, sign: Callable[[Ref], int]) -> tuple[int, Expr]:
+    """Rewrite for values whose sign a notation flips, gathering the minus signs in front."""
+    if isinstance(expr, Ref):
+        return sign(expr), expr
+    if isinstance(expr, Sum):
+        s, body = without_sign(expr.body, sign)
+        return s, Sum(expr.letter, expr.count, body)
+    if not isinstance(expr, Op):
+        return 1, with_children(expr, lambda e: with_sign(*without_sign(e, sign)))
+    (s, left), (t, right) = without_sign(expr.left, sign), without_sign(expr.right, sign)
+    if expr.symbol in "+−":  # s·left ± t·right = s·(left ± st·right)
+        return s, Op(expr.symbol if s == t else "+−".replace(expr.symbol, ""), left, right)
+    return 1 if expr.symbol == "^" else s * t, Op(expr.symbol, left, right)  # only squares are signed
+
+
+def with_sign(sign: int, expr: Expr) -> Expr:
+    """−(ŷ − y) · f′ is better read as (y − ŷ) · f′."""
+    if sign > 0:
+        return expr
+    if isinstance(expr, Op) and expr.symbol == "−":
+        return expr.right - expr.left
+    if isinstance(expr, Op) and expr.symbol == "·":
+        if isinstance(expr.left, Num):
+            return expr.left * with_sign(-1, expr.right)
+        if isinstance(expr.left, Op):
+            return with_sign(-1, expr.left) * expr.right
+    return -expr
+
+
+class Worker:
+    """Writes out the values of one update in one notation."""
+
+    def __init__(self, values: Values, symbols: Symbols, digits: int = 4) -> None:
+        self.values, self.symbols, self.digits = values, symbols, digits
+        self.network, self.notation = values.network, symbols.notation
+        self.case = values.case._replace(g=symbols.notation.g)
+
+    def value(self, ref: Ref) -> float:
+        """As the notation shows it."""
+        return self.symbols.sign(ref) * self.values[ref]
+
+    def symbol(self, ref: Ref) -> Span:
+        return Span(self.symbols.symbol(ref), KINDS[ref.kind].role, math=True)
+
+    def figure(self, value: float, role: str = "") -> Span:
+        return Span(show(value, self.digits), role, math=True)
+
+    def number(self, ref: Ref, digits: int | None = None) -> Span:
+        return Span(show(self.value(ref), digits or self.digits), KINDS[ref.kind].role, True, ref)
+
+    def lookup(self, ref: Ref, env: Any) -> Any:
+        return self.symbols.sign(ref) * self.values.lookup(ref, env)
+
+    def expand(self, expr: Expr, batch: bool) -> Expr:
+        """Write sums term by term. A sum over the examples stays as Σ unless `batch` is set."""
+        if not isinstance(expr, Sum) or (expr.letter == "e" and not batch):
+            return with_children(expr, lambda e: self.expand(e, batch))
+        shown, rest = list(range(expr.count)), []
+        if expr.count > MOST_TERMS:
+            env = {"e": self.values.focus, expr.letter: along(expr.letter, np.arange(expr.count))}
+            terms = np.ravel(evaluate(expr.body, self.lookup, env) + np.zeros_like(env[expr.letter]))
+            shown = sorted(np.argsort(-np.abs(terms), kind="stable")[:3].tolist())
+            rest = [Num(np.delete(terms, shown).sum(), f"({expr.count - 3} more terms)")]
+        return reduce(add, [*(self.expand(bind(expr.body, expr.letter, k), batch) for k in shown), *rest])
+
+    def in_notation(self, ref: Ref, expr: Expr) -> Expr:
+        if (
+            self.notation.bias_column
+            and isinstance(expr, Op)
+            and getattr(expr.right, "kind", "") in ("b", "b_new")
+        ):
+            expr = expr.right + expr.left if expr.symbol == "+" else expr
+        sign, expr = without_sign(expr, self.symbols.sign)
+        return with_sign(sign * self.symbols.sign(ref), expr)
+
+    def formulas(self, ref: Ref, inline: Iterable[str]) -> Iterable[Expr]:
+        """The textbook's formula, then one that survives saturation."""
+        kinds = {*self.notation.inline, *inline}
+        yield definition(self.case, ref, kinds)
+        if not self.network.layers[ref.layer].definitions:
+            z = Ref("z_new" if ref.kind.endswith("_new") else "z", ref.layer, (), ref.example)
+            if stable := from_z(self.case, ref, int(self.values.row(z).argmax())):
+                yield stable
+
+    def calculator(self, expr: Expr, digits: int) -> float:
+        """What the formula gives from its numbers as shown."""
+
+        def shown(e: Expr) -> Expr:
+            if isinstance(e, Num | Ref):
+                return Num(rounded(e.value if isinstance(e, Num) else self.value(e), digits))
+            return with_children(e, shown)
+
+        return float(evaluate(shown(expr), self.lookup, {}))
+
+    def work(self, ref: Ref, inline: Iterable[str] = ()) -> Working:
+        formulas = (self.in_notation(ref, formula) for formula in self.formulas(ref, inline))
+        return Working(self.symbol(ref), *self.sides(formulas, self.value(ref)), self.number(ref))
+
+    @quietly
+    def sides(self, formulas: Iterable[Expr], result: float) -> tuple[Line, Line]:
+        """With symbols and with numbers, which get extra digits where a calculator would need them."""
+        fallback = None
+        for expr in formulas:
+            terms = self.expand(expr, batch=True)
+            fallback = fallback or (expr, terms, self.digits)
+            for digits in range(self.digits, 18):
+                miss = abs(self.calculator(terms, digits) - result)
+                if not isfinite(result) or miss <= last_place(result, self.digits) + 1e-15 * abs(result):
+                    if digits <= self.digits + 6:
+                        return self.write(expr, terms, digits)
+                    fallback = expr, terms, digits
+                    break
+        assert fallback
+        return self.write(*fallback)
+
+    def write(self, expr: Expr, terms: Expr, digits: int) -> tuple[Line, Line]:
+        def symbol(leaf: Num | Ref) -> Span:
+            if isinstance(leaf, Ref):
+                return self.symbol(leaf)
+            return Span(leaf.symbol or show(leaf.value, digits), math=True)
+
+        def number(leaf: Num | Ref) -> Span:
+            if isinstance(leaf, Ref):
+                return self.number(leaf, digits)
+            return Span("½" if leaf.symbol == "½" else show(leaf.value, digits), math=True)
+
+        symbolic = substitute(self.expand(expr, batch=False), column_to_parameter)
+        return written(symbolic, symbol), written(terms, number)
+
+
+def column_to_parameter(ref: Ref) -> Ref:
+    """An entry of [b | W] by its own name."""
+    if ref.kind != "Theta":
+        return ref
+    row, column = ref.index
+    return Ref("W", ref.layer, (row, int(column) - 1)) if column else Ref("b", ref.layer, (row,))

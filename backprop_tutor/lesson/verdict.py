@@ -1,0 +1,162 @@
+"""How a training run ended, in words drawn from its numbers, and what to try."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.arrays import Array, quietly
+from ..engine.descent import Pass, predict
+from ..engine.training import Training, accuracy
+from ..formulas.digits import count, show
+from ..scenario.model import Scenario
+from .notes import twins, units, verb
+from .view import View
+
+
+class Finding(NamedTuple):
+    name: str
+    words: str
+
+
+def is_classification(scenario: Scenario) -> bool:
+    y, network = scenario.examples.y, scenario.network
+    bounded = network.layers[network.n].activation.name in ("sigmoid", "softmax")
+    return bool(network.loss.partner or (((y == 0) | (y == 1)).all() and (bounded or y.min() < y.max())))
+
+
+def percent(share: float) -> str:
+    """Never 100% for nearly all."""
+    return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
+
+
+@quietly
+def endings(curve: Array, outcome: Pass, classifies: bool) -> Array:
+    """Solved, still falling, stuck, unstable or diverged. Like the engine, this takes one run or many."""
+    t, first, last = outcome.trace, curve[0], curve[-1]
+    miss = ((t.a[t.network.n] - t.y) ** 2).mean(axis=(0, 1))
+    solved = (accuracy(outcome) >= 0.95) & (miss < 0.03) if classifies else miss < 0.01 * (t.y.var() or 0.01)
+    fifth = max(len(curve) // 5, 1)
+    drop = (
+        curve[-2 * fifth : -fifth].mean(axis=0) - curve[-fifth:].mean(axis=0) if len(curve) > 1 else 0 * last
+    )
+    falling = (drop > 0.01 * last) | (drop > 0.1 * (first - last)) & (drop > 1e-12 * last)
+    diverged = ~np.isfinite(last) | (last > 100 * first) & (last > 10) & (drop < 0)
+    return np.select(
+        [diverged, solved, last > 1.001 * first, falling],
+        ["diverged", "solved", "unstable", "still falling"],
+        "stuck",
+    )
+
+
+class Trained:
+    """A training run and its scores. Each is computed when it is first asked for."""
+
+    def __init__(self, v: View, training: Training) -> None:
+        self.v, self.training, self.theta = v, training, training.state.theta
+        self.outcome, self.test = training.outcome, v.scenario.examples.test
+        self.classifies = is_classification(v.scenario)
+        self.loss = float(self.outcome.loss)
+        self.accuracy = float(accuracy(self.outcome)) if self.classifies else None
+        self.test_outcome = self.test and predict(v.network, self.theta, *self.test)
+        self.test_accuracy = (
+            float(accuracy(self.test_outcome)) if self.classifies and self.test_outcome else None
+        )
+
+    @cached_property
+    def curve(self) -> tuple[Array, Array]:
+        return self.training.curve(self.training.data.x, self.training.data.y)
+
+    @cached_property
+    def test_curve(self) -> tuple[Array, Array] | None:
+        return self.test and self.training.curve(*self.test)
+
+    @cached_property
+    def ending(self) -> str:
+        return (
+            "diverged"
+            if self.training.ending == "diverged"
+            else str(endings(self.curve[1], self.outcome, self.classifies))
+        )
+
+    @property
+    def diverged(self) -> bool:
+        """As `ending` tells, but without the whole curve where the cost is plainly small."""
+        return (self.training.ending == "diverged" or self.loss > 10) and self.ending == "diverged"
+
+    def signature(self) -> str:
+        """Outputs stuck at ½ leave their mark in the loss."""
+        network, t = self.v.network, self.outcome.trace
+        undecided, m = int((np.abs(t.a[network.n] - 0.5) < 0.05).sum()), len(self.outcome.losses)
+        level = undecided * log(2) / float(t.m)
+        if network.loss.partner != "sigmoid" or not undecided or abs(self.loss - level) > 0.05 * level:
+            return ""
+        share = f"{undecided}/{m} · " if network.mean else f"{undecided} · "
+        share = {m: "", m / 2: "½ "}.get(undecided, share) if network.mean else share
+        rest = ", and the others cost almost nothing" * (undecided < t.y.size)
+        return f" The network answers 0.5 for {count(undecided, 'output')}. Each of those costs $ln 2${rest}, so $J ≈ {share}ln 2 = {show(level)}$."
+
+    def main_finding(self) -> Finding:
+        (_, costs), penalised = self.curve, bool(self.v.network.c)
+        lower = (
+            "Try a learning rate a tenth as large."
+            if not self.v.mistake
+            else "The planted mistake may be the cause."
+        )
+        stopped = (
+            f"It overflowed after update {self.training.state.updates:,}, and this is the last finite state. "
+            * (self.training.ending == "diverged")
+        )
+        words = {
+            "diverged": f"the cost grows out of all bounds. {stopped}{lower}",
+            "unstable": f"the cost ended above its start, ${show(costs[0], self.v.digits)}$. {lower}",
+            "solved": "the outputs are close to their targets."
+            if self.accuracy in (None, 1)
+            else "nearly every output is close to its target.",
+            "still falling": "the cost has not levelled off yet. Train for more epochs, or try a larger learning rate.",
+            "stuck": f"the cost has levelled off short of a full fit.{self.signature()} Try other starts with `--restarts`, more hidden units"
+            f"{', a smaller $λ$' * penalised} or another learning rate.",
+        }
+        return Finding(self.ending, words[self.ending])
+
+    def findings(self) -> Iterator[Finding]:
+        yield self.main_finding()
+        if self.ending == "diverged":
+            return
+        v, t = self.v, self.outcome.trace
+        for l in range(1, v.network.n):
+            layer = f"of layer {v.symbols.layer(l)}"
+            if same := twins(t.W[l], t.b[l]):
+                yield Finding(
+                    "identical units",
+                    f"{units(v, l, same).lower()} {layer} have the same weights, so they do the work of one. Start from random weights.",
+                )
+            if t.f[l].name == "relu" and len(dead := np.flatnonzero(~t.a[l].any(axis=1))):
+                yield Finding(
+                    "dead units",
+                    f"{units(v, l, dead).lower()} {layer} {verb(dead, 'is', 'are')} off for every example, so no gradient "
+                    "passes. Try leaky_relu, another start or a smaller learning rate.",
+                )
+        if self.test_curve and self.test_outcome:
+            costs, worse = (
+                self.test_curve[1],
+                self.test_outcome.losses.mean() > 1.5 * self.outcome.losses.mean(),
+            )
+            gap = (self.accuracy or 0) - (self.test_accuracy or 0)
+            if (
+                worse
+                and self.ending != "unstable"
+                and (gap > 0.15 or (costs[-1] > 1.5 * costs.min() and (gap > 0.05 or not self.classifies)))
+            ):
+                yield Finding(
+                    "overfitting",
+                    "it does much better on its training examples than on new ones. Try a penalty, fewer epochs or more data.",
+                )
+
+
+def train(v: View, points: int = 100) -> Training:
+    """The scenario's training run, from the view's state. It has not begun yet."""
+    data = v.scenario.data
+    return Training(v.network, data, v.state, v.scenario.epochs * data.per_epoch, points)

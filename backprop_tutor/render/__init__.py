@@ -1,0 +1,1 @@
+"""Writers: the same Steps for a terminal, HTML, Markdown and LaTeX."""

@@ -1,0 +1,32 @@
+"""The formats that a Document can be written in. Each writer is imported only when it is used."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import TutorError, either
+
+if TYPE_CHECKING:
+    from ..document import Document
+
+# Each is a module here with a function `write`, but for JSON, which holds a result's figures and no Steps.
+FORMATS = {
+    "terminal": (".txt",),
+    "json": (".json",),
+    "markdown": (".md", ".markdown"),
+    "latex": (".tex",),
+    "html": (".html", ".htm"),
+}
+
+
+def format_of(path: Path) -> str:
+    for name, endings in FORMATS.items():
+        if path.suffix.lower() in endings:
+            return name
+    known = either(endings[0] for endings in FORMATS.values())
+    raise TutorError(f"The ending of {path} names no format. Use {known}, or add --format.")
+
+
+def write(document: "Document", format: str) -> str:
+    text: str = import_module(f"{__package__}.{format}").write(document)
+    return text

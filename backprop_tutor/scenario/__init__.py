@@ -1,0 +1,1 @@
+"""From files as people type and save them to a checked Scenario."""

@@ -1,0 +1,30 @@
+"""Where a scenario is: a path, or else the name of a bundled one."""
+
+import os
+from pathlib import Path
+
+from .. import scenarios  # type: ignore[attr-defined]
+from ..errors import TutorError, quoted, suggest
+
+BUNDLED = Path(scenarios.__file__).parent
+# The order in which to meet them.
+COURSE = (
+    "one-neuron one-step xor symmetry hidden-bug regularization vanishing dead-relu xor-stuck circles iris "
+    "optimizers mazur han-kamber"
+).split()
+
+
+def find(name: str, folder: Path = Path()) -> Path:
+    """A file in the folder wins over a bundled scenario of the same name."""
+    for ending in ("", ".yaml", ".yml"):
+        path = folder / f"{name}{ending}"
+        if os.path.exists(path) and not os.path.isdir(path):
+            return path
+    if (stem := name.lower().removesuffix(".yaml")) in COURSE:
+        return BUNDLED / f"{stem}.yaml"
+    if os.path.basename(name) != name:
+        raise TutorError(f"There is no file {folder / name}.")
+    choices = [*COURSE, *(path.name for path in list(folder.glob("*.yaml"))[:10])]
+    raise TutorError(
+        f"{quoted(name)} is neither a file here nor a bundled scenario. {suggest(name, choices)}"
+    )

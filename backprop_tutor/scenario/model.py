@@ -1,0 +1,66 @@
+"""A checked scenario."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ..engine.arrays import Array
+from ..engine.descent import Data
+from ..engine.draws import Init, initial
+from ..engine.network import Network
+from .tree import Node
+
+MOST_LAYERS, MOST_PARAMETERS, MOST_NUMBERS = 200, 500_000, 100_000_000
+TINY = 1e-300  # the lower limit of a setting that must be more than 0
+
+
+class Examples(NamedTuple):
+    """Training and test examples, a row each, and the names that go with them."""
+
+    x: Array
+    y: Array
+    test: tuple[Array, Array] | None = None
+    features: Sequence[str] = ()
+    classes: Sequence[str] = ()
+    standardized: bool = False
+    file: Path | None = None
+    edited: bool = False  # by --set, so that they no longer match their source
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    path: Path
+    tree: Node
+    title: str
+    notes: str
+    notation: str
+    network: Network
+    theta: Array
+    init: Init
+    drawn: Sequence[int]  # the layers whose weights `init` drew
+    examples: Examples
+    batch_size: int | None
+    shuffle: int | None
+    epochs: int
+    focus: int  # counted from 0
+    h: float
+    bug: str
+    ask: Sequence[Node]
+    quiz_digits: int
+
+    @property
+    def data(self) -> Data:
+        return Data(self.examples.x, self.examples.y, self.batch_size, self.shuffle)
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.path, *filter(None, [self.examples.file])]
+
+    def redrawn(self, seed: int) -> Array:
+        """θ with every layer drawn afresh. Frozen biases are constants of the problem, and stay."""
+        theta = initial(self.network, self.init._replace(seed=seed))
+        for l, layer in self.network.layers.items():
+            if layer.bias == "frozen":
+                self.network.unpack(theta)[1][l][:] = self.network.unpack(self.theta)[1][l]
+        return theta

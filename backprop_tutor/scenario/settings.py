@@ -1,0 +1,132 @@
+"""What if: `--set` for a scenario's keys, and for the values that an update starts from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..engine.descent import State
+from ..errors import TutorError, quoted
+from ..formulas.expressions import Ref
+from ..formulas.kinds import shape
+from ..formulas.names import read_name
+from ..formulas.notations import Symbols
+from .examples import check_targets
+from .fields import array, folded, items
+from .model import Scenario
+from .numbers import read_whole
+from .reader import KEYS, read_scenario
+from .tree import Node, option_tree
+
+
+def split_setting(setting: str) -> tuple[str, Node]:
+    name, _, text = setting.partition("=")
+    if not name.strip() or not text.strip():
+        raise TutorError(f"--set {quoted(setting)} must be NAME=VALUE, such as training.learning_rate=0.1.")
+    option = f"--set {quoted(setting)}"
+    is_text = folded(name) in ("title", "notes")
+    return name.strip(), option_tree(option, "x")._replace(value=text) if is_text else option_tree(
+        option, text
+    )
+
+
+def is_key(setting: str) -> bool:
+    name = setting.partition("=")[0]
+    return "." in name or folded(name) in map(folded, KEYS)
+
+
+def put(node: Node | None, path: Sequence[str], value: Node) -> Node:
+    """A copy of the tree with one value changed. An alias may share the original, so that stays as it is."""
+    if not path:
+        return value
+    node = node or value._replace(value=None)
+    if isinstance(node.value, list) or (node.value and path[0].isdigit()):
+        children = list(items(node))
+        try:
+            chosen = (
+                range(len(children) - 1)
+                if path[0] == "hidden"
+                else [read_whole(path[0], 1, len(children)) - 1]
+            )
+        except TutorError as cause:
+            raise value.error(str(cause)) from None
+        if not chosen:
+            raise value.error("there is no hidden layer.")
+        for k in chosen:
+            children[k] = put(children[k], path[1:], value)
+        return node._replace(value=children)
+    if isinstance(node.value, str):
+        raise value.error(f"the key before {quoted(path[0])} holds one value, and has no keys of its own.")
+    keys = dict(node.value or {})
+    key = next((key for key in keys if folded(key) == folded(path[0])), path[0])
+    return node._replace(value={**keys, key: put(keys.get(key), path[1:], value)})
+
+
+def why_idle(scenario: Scenario, key: str) -> str:
+    """Why this key can have no effect; empty if it can."""
+    if key.startswith("init") and not scenario.drawn:
+        return "every weight is given in the file. Add --set init.redraw=true to draw them afresh"
+    if key == "init.seed" and scenario.init.method == "constant":
+        return "the method `constant` draws nothing"
+    if key == "regularization.form" and not scenario.network.lam:
+        return "lambda is 0"
+    if key in ("training.shuffle", "training.seed") and scenario.data.per_epoch == 1:
+        return "every update takes all the examples. Set training.batch_size too"
+    return "training.shuffle is off" if key == "training.seed" and scenario.shuffle is None else ""
+
+
+def with_keys(tree: Node, path: Path, settings: Iterable[str]) -> Scenario:
+    changes = [
+        (re.split(r"[.\[\]]+", name.rstrip("]")), value) for name, value in map(split_setting, settings)
+    ]
+    for keys, value in changes:
+        if len(keys) > 6:
+            raise value.error("no key lies that deep.")
+        tree = put(tree, keys, value)
+    scenario = read_scenario(tree, path)
+    for keys, value in changes:
+        if reason := why_idle(scenario, ".".join(map(folded, keys))):
+            raise value.error(f"this can have no effect, since {reason}.")
+    return scenario
+
+
+def with_value(
+    scenario: Scenario, state: State, symbols: Symbols, rows: Sequence[int], focus: int, setting: str
+) -> tuple[Scenario, State]:
+    """Change a parameter, or x or y of an example. `rows` are the batch's places in the data."""
+    text, node = split_setting(setting)
+    sections = {
+        "learningrate": "training",
+        "epochs": "training",
+        "optimizer": "training",
+        "lambda": "regularization",
+    }
+    if section := sections.get(folded(text)):
+        raise node.error(f"write {section}.{text}.")
+    name, network = read_name(symbols, text), scenario.network
+    ref = name.ref
+    if ref.layer and ref.kind not in ("W", "b", "y"):
+        raise node.error("that value is computed. You can set a weight, a bias, x or y.")
+    size = (1,) if ref.index else shape(network, Ref("Theta", ref.layer) if len(name.parts) > 1 else ref)
+    shared = ref.kind == "b" and network.layers[ref.layer].bias == "shared"
+    given = name.sign * array(node, text, (1,) if shared and len(items(node)) == 1 else size) + 0.0
+    where = tuple(int(i) for i in ref.index) or ...
+    if ref.kind in ("a", "y"):
+        example = ref.example if isinstance(ref.example, int) else focus
+        if example >= len(rows):
+            raise node.error(f"the batch has no example {example + 1}.")
+        x, y = scenario.examples.x.copy(), scenario.examples.y.copy()
+        (x if ref.kind == "a" else y)[rows[example]][where] = given.squeeze()
+        check_targets(y, network.loss, lambda row, message: node.error(message))
+        return replace(scenario, examples=scenario.examples._replace(x=x, y=y, edited=True)), state
+    theta = state.theta.copy()
+    W, b = (by_layer[ref.layer] for by_layer in network.unpack(theta))
+    if len(name.parts) > 1:
+        b[:, 0], W[:] = given[:, 0], given[:, 1:]
+    else:
+        (W if ref.kind == "W" else b[:, 0])[... if shared else where] = (
+            given.squeeze() if ref.index else given
+        )
+    if network.layers[ref.layer].bias == "shared" and b.min() != b.max():
+        raise node.error("a shared bias is one value for the whole layer.")
+    return scenario, state._replace(theta=theta)

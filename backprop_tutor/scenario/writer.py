@@ -1,0 +1,117 @@
+"""A scenario as YAML that reads back to the same bits."""
+
+import os
+import re
+from pathlib import Path
+
+import yaml
+
+from ..engine.arrays import Array
+from ..errors import TutorError
+from ..files import check_target, write_text
+from .fields import Fields, folded
+from .finding import BUNDLED
+from .model import Scenario
+from .reader import KEYS, SETTINGS
+from .tree import MEGABYTES, MOST_VALUES, Node
+
+
+def scalar_text(text: str) -> str:
+    if (
+        re.fullmatch(r"[\w/+.-]+( [\w/+.-]+)*", text, re.ASCII)
+        and text.lower() not in ("null", "-")
+        and text[:2] != "- "
+    ):
+        return text
+    return yaml.dump(text, default_style='"', allow_unicode=True, width=10**9).strip()
+
+
+def flow(node: Node) -> str:
+    if isinstance(node.value, list):
+        return f"[{', '.join(map(flow, node.value))}]"
+    if isinstance(node.value, dict):
+        pairs = (
+            f"{scalar_text(key)}: {flow(value)}"
+            for key, value in node.value.items()
+            if folded(key) != "redraw"
+        )
+        return f"{{{', '.join(pairs)}}}"
+    return "null" if node.value is None else scalar_text(node.value)
+
+
+def numbers(values: Array) -> str:
+    """repr gives the shortest digits that read back exactly."""
+    return f"[{', '.join(repr(value).removesuffix('.0') for value in values.tolist())}]"
+
+
+def layer_lines(scenario: Scenario, theta: Array) -> list[str]:
+    lines, (W, b) = ["layers:"], scenario.network.unpack(theta)
+    for l, layer in scenario.network.layers.items():
+        lines += [f"  - units: {layer.units}", f"    activation: {layer.activation.name}", "    weights:"]
+        lines += [f"      - {numbers(row)}" for row in W[l]]
+        if layer.bias != "none":
+            key, sign = ("thresholds", -1) if layer.thresholds else ("biases", 1)
+            lines.append(f"    {key}: {numbers(sign * b[l][:, 0])}")
+        lines += [f"    bias: {layer.bias}"] * (layer.bias != "trained")
+    return lines
+
+
+def example_lines(key: str, x: Array, y: Array) -> list[str]:
+    return [
+        f"{key}:",
+        *(f"  - {{x: {numbers(inputs)}, y: {numbers(targets)}}}" for inputs, targets in zip(x, y)),
+    ]
+
+
+def data_line(node: Node, file: Path | None, folder: Path) -> str:
+    """The `data` key, with its file named from the new scenario's folder."""
+    if file:
+        name = Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+        name = file.name if file.parent == BUNDLED and not (folder / file.name).exists() else name
+        keys = {
+            key: value._replace(value=name) if folded(key) == "file" else value
+            for key, value in node.value.items()
+        }
+        node = node._replace(value=keys)
+    return f"data: {flow(node)}"
+
+
+def stated(node: Node, drop: set[str]) -> Node:
+    """Without the keys that --set left with no effect."""
+    if not isinstance(node.value, dict):
+        return node
+    return node._replace(value={key: value for key, value in node.value.items() if folded(key) not in drop})
+
+
+def scenario_text(scenario: Scenario, theta: Array, folder: Path) -> str:
+    nodes, examples, lines = Fields(scenario.tree, "a scenario", KEYS).nodes, scenario.examples, []
+    idle = {
+        "training": set(SETTINGS) - set(scenario.network.settings),
+        "init": {"epsilon", "value"}
+        - {{"uniform": "epsilon", "constant": "value"}.get(scenario.init.method, "")},
+    }
+    by_reference = "data" in nodes and not examples.edited
+    for key, node in nodes.items():
+        if key == "layers":
+            lines += layer_lines(scenario, theta)
+        elif key == "data" and by_reference:
+            lines.append(data_line(node, examples.file, folder))
+        elif key in ("data", "examples"):
+            lines += example_lines("examples", examples.x, examples.y)
+            lines += example_lines("test_examples", *examples.test) if examples.test else []
+        elif key != "test_examples" or by_reference:
+            lines.append(f"{key}: {flow(stated(node, idle.get(key, set())))}")
+    text = "\n".join(lines) + "\n"
+    if (
+        len(text.encode(errors="replace")) > MEGABYTES * 2**20
+        or text.count(",") + 4 * len(lines) > MOST_VALUES
+    ):
+        raise TutorError(
+            "The scenario would be too large to read back. Move its examples to a CSV file, under `data`."
+        )
+    return text
+
+
+def save(scenario: Scenario, theta: Array, path: Path, force: bool) -> None:
+    check_target(path, scenario.files, force)
+    write_text(path, scenario_text(scenario, theta, path.parent))
