@@ -14,11 +14,13 @@ from .formulas.values import standard_name
 from .lesson import checking, walkthrough
 from .lesson.overview import preface, recipe
 from .lesson.view import Options, View, open_view, option
+from .render.formats import write
 from .results import Result
 from .scenario.fields import pick
 
 if TYPE_CHECKING:
     from .engine.training import Progress, Training
+    from .marking.classroom import Row
 
 
 def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
@@ -202,6 +204,93 @@ class Lesson:
         }
         return self.result([step], fields, any(result.ok for result in results.values()))
 
+    def check(
+        self, work: Any, function: str | None = None, style: str | None = None, timeout: float | None = None
+    ) -> Result:
+        """Mark a dict of answers, a function or class, or the path of a .yaml, .npz or .py file.
+
+        A .py file runs in a child process, with a time limit. A function runs here, without one.
+        """
+        from .marking import answers, marks
+
+        path = Path(work) if isinstance(work, str | os.PathLike) else None
+        if callable(work) or (path and path.suffix.lower() == ".py"):
+            lesson, mark = self, marks.mark_code(self.view, path or work, function, style, timeout)
+        else:
+            if not (path or isinstance(work, Mapping | answers.Sheet)):
+                raise TutorError("Give a dict of answers, a function, or the path of a file.")
+            sheet = (
+                answers.read_sheet(path)
+                if path
+                else answers.from_arrays(work, "answers")
+                if isinstance(work, Mapping)
+                else work
+            )
+            lesson = Lesson(self.view.with_options(marks.sheet_options(sheet, self.view.options)), self.why)
+            mark = marks.mark_sheet(lesson.view, sheet)
+        result = Lesson(lesson.exercise(), self.why).result(
+            [Step("Check", mark.blocks)], mark.fields(), mark.passed
+        )
+        result.inputs = [*result.inputs, *filter(None, [path])]
+        return result
+
+    def check_folder(
+        self, folder: str | Path, roster: str | Path | None = None, code: bool = False, **calling: Any
+    ) -> "ClassResult":
+        """Mark every file in a folder. Python files run only with `code`; `calling` is as for `check`."""
+        from .marking import classroom
+        from .marking.roster import read_roster
+
+        v, students = self.exercise(), read_roster(Path(roster)) if roster else None
+        rows, paths = classroom.mark_folder(
+            v, Path(folder), students, calling if code else None, v.scenario.files
+        )
+        whole = Lesson(v, self.why).result([Step("The class", partial(classroom.class_step, rows))], {})
+        return ClassResult(whole.document, rows, [*whole.inputs, *paths, *([Path(roster)] if roster else [])])
+
+    def exercise(self) -> View:
+        """The view that work is set and marked by: no planted mistake, and the quiz's digits."""
+        v = self.view.under(self.view.scenario.network) if self.view.mistake else self.view
+        return (
+            v
+            if v.options.digits is not None or v.digits == v.scenario.quiz_digits
+            else v.seen(digits=v.scenario.quiz_digits)
+        )
+
+    def worksheet(self) -> Result:
+        """The exercise with blanks, and no answers."""
+        from .marking import exercise
+
+        v = self.exercise()
+        return Result(
+            partial(exercise.worksheet, v),
+            {"ask": lambda: list(map(standard_name, exercise.asked(v)))},
+            v.scenario.files,
+        )
+
+    def key(self) -> Result:
+        """The worksheet's answers, worked out."""
+        from .marking import exercise
+
+        v = self.exercise()
+        return Result(
+            partial(exercise.key, v),
+            {"answers": lambda: {standard_name(ref): v.values[ref] for ref in exercise.asked(v)}},
+            v.scenario.files,
+        )
+
+    def hand_out(
+        self, roster: str | Path, folder: str | Path, format: str = "html", force: bool = False
+    ) -> tuple[int, Path]:
+        """Write each student's worksheet and blank answers file. Returns their number, and the keys' folder."""
+        from .marking.classroom import hand_out
+        from .marking.roster import read_roster
+
+        v, students = self.exercise(), read_roster(Path(roster))
+        return len(students), hand_out(
+            v, students, Path(folder), format, [*v.scenario.files, Path(roster)], force
+        )
+
     def __repr__(self) -> str:
         return repr(self.run())
 
@@ -252,3 +341,29 @@ class TrainingResult(Result):
         from .scenario.writer import save
 
         save(self.run.v.scenario, self.run.theta, Path(path), force)
+
+
+class ClassResult(Result):
+    """On a terminal, the class at a glance. An export adds each student's feedback, and .csv gives the marks."""
+
+    def __init__(self, summary: Document, rows: Sequence["Row"], inputs: Sequence[Path]) -> None:
+        from .marking.classroom import commonest
+
+        self.rows, passed = rows, all(row.status == "passed" for row in rows)
+        fields = {
+            "passed": passed,
+            "students": lambda: [row.figures() for row in rows],
+            "commonest": commonest(rows),
+        }
+        super().__init__(lambda: summary, fields, inputs, passed)
+
+    def text(self, format: str = "terminal") -> str:
+        from .marking.classroom import feedback_steps, marks_csv
+
+        if format in ("terminal", "json"):
+            return super().text(format)
+        document = self.document._replace(steps=[*self.document.steps, *feedback_steps(self.rows)])
+        return marks_csv(self.rows) if format == "csv" else write(document, format)
+
+    def export(self, path: str | Path, format: str | None = None) -> None:
+        super().export(path, format or ("csv" if Path(path).suffix.lower() == ".csv" else None))

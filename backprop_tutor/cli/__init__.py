@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..errors import TutorError, printable
-from . import learn, setup
+from . import learn, mark, setup
 
 
 class Tutor(click.Group):
@@ -50,5 +50,15 @@ def main() -> None:
     """
 
 
-for command in (learn.run, learn.step, learn.gradcheck, learn.explain, learn.train, setup.list_, setup.new):
+for command in (
+    learn.run,
+    learn.step,
+    learn.gradcheck,
+    learn.explain,
+    learn.train,
+    mark.check,
+    mark.quiz,
+    setup.list_,
+    setup.new,
+):
     main.add_command(command)

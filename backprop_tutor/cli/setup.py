@@ -1,11 +1,13 @@
 """The commands that get you started: list and new."""
 
 from pathlib import Path
+from shlex import join
 from typing import Any
 
 import click
 
-from ..files import check_target, decode, write_text
+from ..errors import TutorError
+from ..files import check_target, write_text
 from ..scenario.finding import BUNDLED, COURSE
 from . import options
 from .output import emit, tell
@@ -44,19 +46,40 @@ def list_(mistakes: bool, format: str | None, output: Path | None) -> None:
     shell_complete=options.complete_scenario,
     help="The scenario to start from.",
 )
-@options.force
-def new(file: Path, source: str | None, force: bool) -> None:
-    """Write a commented file to edit."""
-    from ..lesson.view import open_view
-    from ..scenario.writer import scenario_text
+@click.option("--answers", is_flag=True, help="Write a blank answers file for that scenario.")
+@click.option("--style", metavar="S", help="The style of function, for a .py file.  [default: plain]")
+@options.together(options.situation, options.force)
+def new(file: Path, source: str | None, answers: bool, style: str | None, force: bool, **given: Any) -> None:
+    """Write a commented file to edit.
 
-    scenario = open_view(source or str(BUNDLED / "template.yaml")).scenario
-    check_target(file, scenario.files, force)
-    own_data = scenario.examples.file and scenario.examples.file.parent not in (BUNDLED, file.parent)
-    write_text(
-        file,
-        scenario_text(scenario, scenario.theta, file.parent)
-        if own_data
-        else decode(scenario.tree.source.raw),
+    It is a scenario; with --answers, a blank answers file; or, if FILE ends in .py, a function to fill in.
+    """
+    from ..api import load
+    from ..marking.exercise import blank_answers, blank_function
+    from ..scenario.writer import starter
+
+    is_code = file.suffix.lower() == ".py"
+    if (answers and is_code) or (style and not is_code):
+        raise TutorError("--answers is for a .yaml file, and --style for a .py file.")
+    lesson = (
+        options.open_lesson(source, given)
+        if answers or is_code
+        else load(source or BUNDLED / "template.yaml", **given)
     )
-    tell(f"Wrote {file}. Edit it, then: tutor run {file}")
+    v = lesson.view
+    check_target(file, v.scenario.files, force)
+    if answers:
+        text, then = blank_answers(lesson.exercise(), file.parent), join(["tutor", "check", str(file)])
+    elif is_code:
+        then = v.command("check", str(file))
+        text = blank_function(v, style or "plain", then)
+    else:
+        changed = any(value not in (None, ()) for value in given.values())
+        scenario = (
+            v.with_key(f"notation={v.notation.name}").with_key(f"focus={v.rows[v.focus] + 1}").scenario
+            if changed
+            else v.scenario
+        )
+        text, then = starter(scenario, v.state.theta, file.parent, changed), join(["tutor", "run", str(file)])
+    write_text(file, text)
+    tell(f"Wrote {file}{f' for the scenario {v.name}' * (answers or is_code)}. Edit it, then: {then}")

@@ -47,7 +47,7 @@ ACTIVATIONS = {
             definition="σ(z) = 1 / (1 + exp(−z))",
             derivative="σ′(z) = a · (1 − a)",
             facts="It squeezes any $z$ into 0 to 1, and $σ(−z) = 1 − σ(z)$. Its slope is at most ¼, at "
-            "$z = 0$, so every sigmoid layer shrinks the error that passes back through it.",
+            "$z = 0$, so unless the weights are large, the error shrinks as it passes back.",
             saturates=True,
             aliases=("logistic", "logsig", "σ", "sigma"),
         ),

@@ -60,6 +60,9 @@ def stems(notation: str) -> dict[str, str]:
 def typed(symbols: Symbols, ref: Ref) -> str:
     """The name to type for ref in this notation."""
     notation, kind = symbols.notation, KINDS[ref.kind]
+    if kind.per_example and isinstance(ref.example, int):
+        whole = typed(symbols, Ref(ref.kind, ref.layer))
+        return f"{whole}{[ref.example + 1, *(int(i) + 1 for i in ref.index)]}".replace(" ", "")
     if (
         symbols.numbers_units
         and (ref.index or symbols.is_threshold(ref))

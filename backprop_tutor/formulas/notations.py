@@ -111,6 +111,7 @@ NUMBERED = Notation(
         "hidden": "δⱼ = (Σₖ wⱼₖ · δₖ) · {slope}",
         "dW_example": "∂E/∂wᵢⱼ = −δⱼ · aᵢ",
         "db_example": "∂E/∂{b} = {minus}{sum}δⱼ",
+        "one_example": "wᵢⱼ ← wᵢⱼ + η · δⱼ · aᵢ",
     },
     conventions="Units are numbered across the whole network, inputs first. $wᵢⱼ$ goes from unit $i$ to unit "
     "$j$. Here $δ = −∂E/∂z$, so the update adds $η · δⱼ · aᵢ$.",

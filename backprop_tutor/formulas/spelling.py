@@ -71,26 +71,32 @@ def to_ascii(text: str) -> str:
     return bare.encode("ascii", "backslashreplace").decode()
 
 
-def to_latex(text: str) -> str:
-    """The same in LaTeX's mathematics mode."""
+def to_latex(text: str, fractions: bool = False) -> str:
+    """The same in LaTeX's mathematics mode. With `fractions`, a derivative is stacked."""
     derivative = f"∂(?P<top>\\w[{SUB}{SUP}]*(?:,[{SUB}]+)?)/∂(?P<bottom>\\w[{SUP}]*(?:{SUBSCRIPT})?)"
     scientific = r"(?P<digits>\d(?:\.\d+)?)e(?P<power>-?\d+)"
     scripts = f"(?P<up>[{SUP}]+)|(?P<down>{SUBSCRIPT})"
-    words = "(?P<before> ?)(?P<word>[A-Za-z]{2,})(?P<after> (?![=+−·⊙)]))?"
+    words = "(?P<before> ?)(?P<word>[A-Za-z]{2,}:?)(?P<after> (?![=+−·⊙)/]))?"
 
     def spell(m: re.Match[str]) -> str:
         if m["top"]:
-            return rf"\frac{{\partial {to_latex(m['top'])}}}{{\partial {to_latex(m['bottom'])}}}"
+            top, bottom = (rf"\partial {to_latex(m[part])}" for part in ("top", "bottom"))
+            return rf"\frac{{{top}}}{{{bottom}}}" if fractions else f"{top}/{bottom}"
         if m["digits"]:
             return rf"{m['digits']}{{\times}}10^{{{m['power']}}}"
         if m["up"]:
-            return "^{" + m["up"].translate(LEVEL).replace("T", r"\top") + "}"
+            return (
+                "{}" * text[: m.start()].endswith(tuple(SUB))
+                + "^{"
+                + m["up"].translate(LEVEL).replace("T", r"\top")
+                + "}"
+            )
         if m["down"]:
             return f"_{{{m['down'].translate(LEVEL)}}}"
         if m["word"]:
-            follows_operator = text[: m.start()].endswith(tuple("=+−·⊙"))
+            follows_operator = text[: m.start()].endswith(tuple("=+−·⊙/"))
             before = r"\ " if m["before"] and not follows_operator else ""
             return rf"{before}\mathrm{{{m['word']}}}" + (r"\ " if m["after"] else "")
-        return r"\textstyle\sum " if m[0] == "Σ" else m[0].translate(TO_LATEX)
+        return r"\sum\nolimits " if m[0] == "Σ" else m[0].translate(TO_LATEX)
 
     return re.sub(f"{derivative}|{scientific}|{scripts}|{words}|.", spell, text, flags=re.S)

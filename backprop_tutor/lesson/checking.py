@@ -230,4 +230,8 @@ def sweep_step(v: View, swept: Sweep) -> Iterator[Block]:
         "cancel, leaving $h² J‴/6$, which falls 100 times. Both divide the rounding error of $J$ by $h$, so at last that takes over."
     )
     best = int(np.nan_to_num(errors[1], nan=np.inf).argmin())
-    yield note(f"Here the central difference comes closest at $h = {show(steps[best])}$.")
+    exact = " A large step does no harm when $J$ is a parabola in this parameter, as $J‴$ is then 0."
+    yield note(
+        f"Here the central difference comes closest at $h = {show(steps[best])}$.",
+        exact * bool(errors[1][1] < 1e-13 < abs(backprop)),
+    )

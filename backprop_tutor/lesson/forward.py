@@ -79,11 +79,11 @@ def cost_lines(v: View, ending: str = "") -> Iterator[Block]:
 
 
 def loss_step(v: View) -> Iterator[Block]:
-    n, network = v.network.n, v.network
+    n, network, output = v.network.n, v.network, v.symbol("a", v.network.n)
     total = f"the {'mean' if network.mean else 'sum'} of $E$ over the {v.m:,} examples" if v.m > 1 else "$E$"
     penalty = ", plus a penalty on the weights that leaves out the biases" * bool(network.c)
     yield say(
-        f"The loss $E$ measures how far the output $ŷ = {v.symbol('a', n)}$ is from the target $y${whose(v)}. "
+        f"The loss $E$ measures how far the output $ŷ{f' = {output}' * (not v.symbols.numbers_units)}$ is from the target $y${whose(v)}. "
         f"The cost $J$ is {total}{penalty or ', as there is one example' * (v.m == 1)}."
     )
     yield rules(loss_rule(network.loss))

@@ -7,6 +7,7 @@ from ..formulas.definitions import SETTING_SYMBOLS
 from ..formulas.digits import count, show
 from ..formulas.expressions import Ref
 from ..formulas.printing import Span
+from ..scenario.finding import BUNDLED
 from .parts import IN_FULL, diagram, matrix_table, unit_table, whose
 from .view import View
 
@@ -35,6 +36,8 @@ def preface(v: View, why: str = "", brief: bool = False) -> list[Paragraph]:
 
 
 def user_notes(v: View) -> Iterator[Block]:
+    if v.options.variant is not None and v.scenario.path.parent == BUNDLED:
+        return  # they are about other numbers
     for paragraph in v.scenario.notes.replace("\r", "").split("\n"):
         if paragraph.strip():
             yield (

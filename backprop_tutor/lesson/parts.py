@@ -132,19 +132,19 @@ def unit_table(v: View, l: int, kinds: Sequence[str]) -> Iterator[Block]:
         yield from see_any(v, Ref(kinds[-1], l))
 
 
-def matrix_table(v: View, weights: Ref, caption: str) -> Table:
+def matrix_table(v: View, weights: Ref, caption: str, most: int = IN_FULL) -> Table:
     """A value for each parameter of a layer: a row for each unit, and a column for each input."""
     l, layer = weights.layer, v.network.layers[weights.layer]
     bias = weights.of(weights.kind.replace("W", "b"))
-    columns = [(f"from ${v.symbol('a', l - 1, j)}$", weights, (j,)) for j in excerpt(layer.inputs)]
+    columns = [(f"from ${v.symbol('a', l - 1, j)}$", weights, (j,)) for j in excerpt(layer.inputs, most)]
     if layer.bias != "none":
         word = "threshold" if v.symbols.is_threshold(bias) else "bias"
         columns.insert(0 if v.notation.bias_column else len(columns), (word, bias, ()))  # type: ignore[arg-type]
     rows = [
         [str(v.symbols.unit(l, i)), *(v.pen.number(ref.at(i, *j)) for _, ref, j in columns)]
-        for i in excerpt(layer.units)
+        for i in excerpt(layer.units, most)
     ]
-    if max(layer.inputs, layer.units) > IN_FULL:
+    if max(layer.inputs, layer.units) > most:
         caption += f" (a corner of {layer.units:,} × {layer.inputs:,})"
     return table(["unit", *(header for header, _, _ in columns)], rows, caption)
 

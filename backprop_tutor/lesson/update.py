@@ -31,7 +31,8 @@ def update_step(v: View, l: int) -> Iterator[Block]:
         " With one example and no penalty, $J$ is $E$." * alone,
         f" This is update {v.update.after.updates:,}." * bool(optimizer.memory),
     )
-    yield rules(*optimizer_rules(v)) if optimizer.memory else rules(rule(v, "W_new", l), rule(v, "b_new", l))
+    plain = [rule(v, key, l) for key in ["W_new", "b_new"] + ["one_example"] * alone]
+    yield rules(*optimizer_rules(v) if optimizer.memory else plain)
     yield from mistake_banner(v, l, "W_new", "b_new")
     memory = [f"{name}{{}}" for name in optimizer.memory]
     for p in found[:1] if memory else to_work(v, l, trained=True):

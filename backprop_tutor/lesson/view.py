@@ -1,11 +1,11 @@
 """One update of one scenario, as the learner has asked to see it."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -30,6 +30,8 @@ from ..scenario.tree import read_tree
 
 if TYPE_CHECKING:
     from ..formulas.mistakes import Mistake
+
+T = TypeVar("T")
 
 
 class Options(NamedTuple):
@@ -77,11 +79,19 @@ class View:
         self.digits = option("digits", options.digits, 1, MOST_DIGITS, 4)
         self.rows = np.arange(len(scenario.data.x))[next(scenario.data.rows(state.updates, 1))]
         self.m = len(self.rows)
+        self._kept: dict[object, Any] = {}
         # The scenario's focus counts in the whole set, and a smaller batch may not hold that example.
         own = int((self.rows == scenario.focus).argmax())
         self.focus = (
             own if options.example == "all" else option("example", options.example, 1, self.m, own + 1) - 1
         )
+
+    def kept(self, compute: Callable[["View"], T]) -> T:
+        """compute(self), computed only once."""
+        if compute not in self._kept:
+            self._kept[compute] = compute(self)
+        found: T = self._kept[compute]
+        return found
 
     @cached_property
     def update(self) -> Update:
@@ -136,6 +146,14 @@ class View:
             new = replace(new, examples=self.scenario.examples)
         return View(self.name, new, state, self.options._replace(set=(*self.options.set, setting)))
 
+    def with_options(self, options: Options) -> "View":
+        """Begin again under other options, without reading the files again unless a key has changed."""
+        if options._replace(set=list(options.set)) == self.options._replace(set=list(self.options.set)):
+            return self
+        scenario = self.scenario.plain or self.scenario
+        keys = [setting for setting in options.set if is_key(setting) and setting not in self.options.set]
+        return begin(self.name, with_keys(scenario.tree, scenario.path, keys) if keys else scenario, options)
+
     def with_setting(self, setting: str) -> "View":
         return self.with_key(setting) if is_key(setting) else self.with_value(setting)
 
@@ -188,10 +206,12 @@ def refuse_idle_bug(view: View) -> None:
 
 def begin(name: str, scenario: Scenario, options: Options) -> View:
     """Keys have been applied. Then comes the variant, then --after, then the values."""
+    plain = scenario
     if options.variant is not None:
         from ..scenario.variants import variant
 
         scenario = variant(scenario, str(options.variant))
+    scenario = replace(scenario, plain=plain)
     values = [setting for setting in options.set if not is_key(setting)]
     options = options._replace(set=[setting for setting in options.set if is_key(setting)])
     state = start(scenario.network, scenario.theta)

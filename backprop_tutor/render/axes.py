@@ -26,7 +26,8 @@ class Axis(NamedTuple):
         step = max(step, 1) if self.log else step
         values = [k * step for k in range(ceil(self.low / step - 1e-9), floor(self.high / step + 1e-9) + 1)]
         labels = [
-            (f"{10.0**v:g}" if -4 < v < 4 else f"1e{v:.0f}") if self.log else f"{v:.7g}" for v in values
+            (f"{10.0**v:g}" if max(-self.low, self.high) < 5 else f"1e{v:.0f}") if self.log else f"{v:.7g}"
+            for v in values
         ]
         labels = [label.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-") for label in labels]
         return [
@@ -43,8 +44,8 @@ def fit(arrays: list[Array], log: bool) -> Axis:
     if log:
         return Axis(floor(low), max(ceil(high), floor(low) + 1), True)
     flat = high - low <= 1e-5 * abs(high) + 1e-300
-    margin = (abs(high) * 0.1 + 1e-300 if high else 1) if flat else 0
-    return Axis(low - margin, high + margin, False)
+    margin = (abs(high) * 0.1 + 1e-300 if high else 1) if flat else 0.025 * (high - low)
+    return Axis(low - margin if low or flat else 0, high + margin, False)
 
 
 def axes(plot: Plot) -> tuple[Axis, Axis]:

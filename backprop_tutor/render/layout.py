@@ -35,9 +35,19 @@ def pieces(line: Line, breaks: str) -> list[Line]:
     return [tuple(piece) for piece in found if piece]
 
 
-def terms(line: Line) -> list[Line]:
-    """Where a formula is best broken: before a plus, a minus or an equals sign."""
-    return pieces(line, " [-+−=] ")
+def terms(line: Line, width: int, level: int = 0) -> list[Line]:
+    """Where a formula may break: at its outermost sums, then at its products, then inside its brackets."""
+    if level > 6 or (level and width_of(line) <= width):
+        return [line]
+    found: list[Line] = []
+    depth = 0
+    for piece in pieces(line, " [·/⊙*] " if level % 2 else " [-+−=] "):
+        if found and depth > level // 2:
+            found[-1] += piece
+        else:
+            found.append(piece)
+        depth += sum(span.text.count("(") - span.text.count(")") for span in piece)
+    return [part for piece in found for part in terms(piece, width, level + 1)]
 
 
 def words(line: Line, width: int) -> list[Line]:
@@ -130,7 +140,7 @@ class Layout:
             if lines and width_of(lines[-1]) + width_of(rule) + 12 < self.width:
                 lines[-1] += (gap(6), *rule)
             else:
-                lines += fill(terms(rule), self.width - 6)
+                lines += fill(terms(rule, self.width - 6), self.width - 6)
         return indent(lines, 6)
 
     def worked(self, block: Worked) -> list[Line]:
@@ -142,11 +152,12 @@ class Layout:
             return [whole]
         margin = width_of(name) if width_of(name) < self.width // 3 else 6
         lines = [name] if margin < width_of(name) else []
+        room = self.width - margin - 3
         for k, side in enumerate(sides):
             if k == len(sides) - 1 and lines and width_of(lines[-1] + side) <= self.width:
                 lines[-1] += side
                 continue
-            first, *rest = fill(terms(side), self.width - margin - 3)
+            first, *rest = fill(terms(side, room), room)
             lines += [(*((gap(margin),) if lines else name), gap(1), *first), *indent(rest, margin + 3)]
         return lines
 

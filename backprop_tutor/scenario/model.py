@@ -48,6 +48,7 @@ class Scenario:
     bug: str
     ask: Sequence[Node]
     quiz_digits: int
+    plain: "Scenario | None" = None  # as it was before any variant or changed value
 
     @property
     def data(self) -> Data:

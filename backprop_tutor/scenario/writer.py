@@ -8,7 +8,7 @@ import yaml
 
 from ..engine.arrays import Array
 from ..errors import TutorError
-from ..files import check_target, write_text
+from ..files import check_target, decode, write_text
 from .fields import Fields, folded
 from .finding import BUNDLED
 from .model import Scenario
@@ -110,6 +110,13 @@ def scenario_text(scenario: Scenario, theta: Array, folder: Path) -> str:
             "The scenario would be too large to read back. Move its examples to a CSV file, under `data`."
         )
     return text
+
+
+def starter(scenario: Scenario, theta: Array, folder: Path, changed: bool) -> str:
+    """A copy to edit. It keeps the comments, unless values or the path to its data have to change."""
+    file = scenario.examples.file
+    moved = file and file.parent not in (BUNDLED, folder)
+    return scenario_text(scenario, theta, folder) if changed or moved else decode(scenario.tree.source.raw)
 
 
 def save(scenario: Scenario, theta: Array, path: Path, force: bool) -> None:

@@ -1,0 +1,115 @@
+"""The quiz at the terminal: a value at a time, then a hint, then the worked line."""
+
+import sys
+from collections.abc import Iterable
+
+from ..document import Block, Worked, literal, note, say
+from ..errors import TutorError, either
+from ..formulas.digits import count
+from ..formulas.expressions import Ref
+from ..formulas.printing import Span
+from ..lesson.overview import preface
+from ..lesson.view import View
+from ..marking import exercise, feedback
+from ..marking.answers import from_arrays, read_answers
+from ..marking.judging import Judgement, position_of
+from ..render.terminal import layout_for, plain, segments
+from ..scenario.numbers import read_typed
+from .output import console
+
+RIGHT = ("correct", "rounding", "convention")
+
+
+class Quiz:
+    def __init__(self, v: View, why: str) -> None:
+        self.v, self.why, self.console = v, why, console()
+        self.layout = layout_for(self.console)
+        self.accepted: dict[str, str] = {}  # they show how this learner rounds, and by which conventions
+        self.told: set[str] = set()
+        self.stopped = False
+
+    def show(self, *blocks: Block) -> None:
+        self.console.print(segments(self.layout.lines(blocks)[1:]), end="", crop=False)
+
+    def read(self, prompt: Iterable[Span]) -> str:
+        try:
+            typed = input(f"{plain(self.layout.spell(prompt))} ").strip()
+        except (EOFError, KeyboardInterrupt, UnicodeError):
+            typed = "q"
+            print()
+        else:
+            if not sys.stdin.isatty():
+                print(plain(self.layout.spell([literal(typed)])))
+        self.stopped = typed.lower() in ("q", "quit")
+        return typed
+
+    def worked(self, ref: Ref) -> Worked:
+        seen = self.v.seen(example=ref.example + 1) if isinstance(ref.example, int) else self.v
+        return exercise.worked_from_asked(seen, Ref(ref.kind, ref.layer, ref.index))
+
+    def judge(self, ref: Ref, typed: str) -> tuple[str, Judgement]:
+        v = self.v
+        j = Judgement(v, read_answers(v, from_arrays({**self.accepted, v.typed(ref): typed}, "answer")))
+        key = next(key for key, given in j.fit.answers.items() if given.origin == Ref(ref.kind, ref.layer))
+        return j.verdicts[key][position_of(v, ref)], j
+
+    def ask(self, ref: Ref, place: str) -> float:
+        """1 for a right answer, ½ after a hint, and 0 once the worked line has been shown."""
+        worked, hinted = self.worked(ref), False
+        while True:
+            typed = self.read([Span(f"{place}  "), exercise.label(self.v, ref), Span(" =")])
+            if self.stopped:
+                return 0
+            if typed not in ("", "?"):
+                try:
+                    read_typed(typed, "decimal")
+                    verdict, j = self.judge(ref, typed)
+                except TutorError as error:
+                    self.show(say(literal(str(error))))
+                    continue
+                if (
+                    verdict == "too-coarse"
+                    and abs(self.v.values[ref] - j.idle_value(ref)) > 10.0**-self.v.digits
+                ):
+                    self.show(say("That has too few digits to tell. Please give more."))
+                    continue
+                if verdict in (*RIGHT, "too-coarse"):
+                    self.accepted[self.v.typed(ref)] = typed
+                    self.show(
+                        say("Right.", style="good"),
+                        *(note(words) for words in feedback.conventions(j) if words not in self.told),
+                    )
+                    self.told.update(feedback.conventions(j))
+                    return 0.5 if hinted else 1
+                self.show(
+                    say(
+                        "Not quite.",
+                        f" That is right for {either(j.neighbours or [''])}." * bool(j.neighbours),
+                        style="warning",
+                    )
+                )
+                for id, story, hint in feedback.named(j)[:3]:
+                    self.show(note("It matches ", Span(id, "strong"), f": {story} {hint}"))
+            if hinted:
+                self.show(worked._replace(label="Answer"))
+                return 0
+            hinted = True
+            self.show(worked._replace(sides=worked.sides[:1], label="Hint"))
+
+    def run(self) -> None:
+        v, asked, points = self.v, exercise.asked(self.v), []
+        keys = say("Press Enter for a hint, again for the answer, or q to stop.", style="quiet")
+        self.show(*preface(v, self.why), *exercise.givens(v), exercise.instructions(v, v.digits), keys)
+        for k, ref in enumerate(asked, 1):
+            print()
+            points.append(self.ask(ref, f"[{k}/{len(asked)}]"))
+            if self.stopped:
+                break
+        print()
+        tried = f"; you stopped after {count(len(points) - 1, 'question')}" * self.stopped
+        self.show(
+            say(
+                f"Score: {sum(points):g} of {len(asked)}{tried}. A right answer after a hint counts ½.",
+                style="good",
+            )
+        )

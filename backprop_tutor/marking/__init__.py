@@ -1,0 +1,1 @@
+"""Finding the first wrong number in a learner's work, and naming the mistake."""

@@ -1,0 +1,159 @@
+"""A judgement of code, told to the learner."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..document import Block, Code, Paragraph, literal, note, rules, say, table
+from ..errors import either
+from ..formulas.printing import Span
+from .code import CodeJudgement, Outcome
+from .runner import Report
+from .styles import STYLES
+
+ADAPTER = """def backprop(weights, biases, x, y):
+    # Lists by layer; each W is out x in; b, x and y are 1-D.
+    W1, W2 = weights
+    b1, b2 = biases
+    dW1, db1, dW2, db2 = my_function(x, y, W1, b1, W2, b2)
+    return [dW1, dW2], [db1, db2]"""
+SHAPES = "shape|broadcast|dimension|align|reshape|matmul"
+
+
+def cause(j: CodeJudgement, problem: Report) -> Paragraph:
+    kind, message = problem["failure"], literal(problem.get("message", ""))
+    when = (
+        " while the file was loading"
+        if problem.get("loading")
+        else f" on {problem['case']}"
+        if "case" in problem
+        else ""
+    )
+    plain = {
+        "signature": "No function here has a signature that the tutor knows.",
+        "time": f"The code was still running after {j.seconds:g} seconds. Look for an endless loop, or for training that starts when the file is loaded.",
+        "died": "The code ended Python itself before the check could finish.",
+        "nan": f"The function gave NaN or infinity{when}. Look for the log of 0, a division by 0, or an overflow in exp.",
+        "EOFError": "The code waits for input(), and the check has nothing to type. Remove that call.",
+        "SystemExit": f"The code called exit(){when}, so the check could not go on.",
+        "NotImplementedError": "The function has not been written yet.",
+    }
+    if kind in plain:
+        return say(plain[kind], style="warning")
+    if kind == "return":
+        return say("The function's result cannot be used: ", message, ".", style="warning")
+    if kind == "ValueError" and re.search(SHAPES, message.text):
+        return say(
+            f"Two shapes did not fit{when}: ",
+            message,
+            ". A missing transpose is the usual cause.",
+            style="warning",
+        )
+    return say(f"The code crashed{when}, with ", literal(kind), ": ", message, ".", style="warning")
+
+
+def trouble(j: CodeJudgement, problem: Report) -> Iterator[Block]:
+    yield cause(j, problem)
+    if "line" in problem:
+        yield Code(f"line {problem['line']}:  {problem['text']}")
+    if problem["failure"] == "signature":
+        yield table(
+            ["style", "call"],
+            (
+                [s.name, f"{s.function}({s.arguments})".replace("Network(", "Network(sizes).backprop(")]
+                for s in STYLES.values()
+            ),
+        )
+        yield say(
+            "Choose with `--function` and `--style`, or paste this adapter and make it call your own function:"
+        )
+        yield Code(ADAPTER)
+    elif problem.get("loading") and "Syntax" not in problem["failure"] and "Indent" not in problem["failure"]:
+        yield note(
+            """Put whatever is not a definition under `if __name__ == "__main__":`, and the check will skip it."""
+        )
+    elif "case" in problem:
+        yield note(
+            f"In the {j.style.name} style, the function returns `{j.style.returns}`. ",
+            literal(j.style.layout),
+        )
+
+
+def furthest(j: CodeJudgement, outcome: Outcome) -> list[Span]:
+    """The entry that lies furthest off, or the largest where all are right."""
+    size = np.abs(outcome.expected if outcome.right else outcome.given - outcome.expected)
+    at = tuple(int(i) for i in np.unravel_index(size.argmax(), size.shape))
+    sign = j.v.symbols.sign(outcome.ref)
+    symbols = j.v.symbols._replace(network=outcome.case.network)
+    return [
+        Span(symbols.symbol(outcome.ref.at(*at)), "gradient", True),
+        *(j.v.pen.figure(sign * array[at]) for array in (outcome.given, outcome.expected)),
+    ]
+
+
+def remarks(j: CodeJudgement) -> Iterator[str]:
+    if j.style.name == "ng" and (j.passed or j.mistakes):
+        order, first, _ = j.variation
+        yield f"It unrolls $Θ$ by {'rows' if order == 'C' else 'columns'}, and numbers its labels from {first}."
+    if j.float32:
+        yield "It computes in float32, which keeps about 7 digits. That is allowed for here, but a gradient check of your own needs float64."
+    if j.report["printed"]:
+        yield "It prints as it runs. That output is not shown."
+    if j.skipped and j.passed:
+        yield "It does not work for other layer widths, so it was judged on this architecture alone."
+
+
+def code_step(j: CodeJudgement) -> Iterator[Block]:
+    if j.problem:
+        yield from trouble(j, j.problem)
+    else:
+        yield say(
+            literal(j.report["function"], "code"),
+            f", in the {j.style.name} style, was called on the scenario's network with several sets of numbers.",
+        )
+        parts = {"dW": "weights", "db": "biases", "loss": "cost"}
+        rows = (
+            [
+                f"{parts[ref.kind]}" + f" into layer {j.v.symbols.layer(ref.layer)}" * (ref.kind != "loss"),
+                *furthest(j, o),
+                Span("right") if o.right else Span("✗ wrong", "warning"),
+            ]
+            for ref, o in j.worst.items()
+        )
+        yield table(["for the", "such as", "yours", "the tutor's", "verdict"], rows)
+        yield from map(note, remarks(j))
+    if j.neighbours:
+        yield note(
+            f"This code is right for {either(j.neighbours)}. If that is what you meant, change the scenario to match."
+        )
+    wrong = next((outcome for outcome in j.worst.values() if not outcome.right), None)
+    if wrong and not j.problem:
+        yield say(
+            "The first wrong result is ",
+            j.v.pen.symbol(wrong.ref),
+            f", seen with {wrong.case.words}.",
+            style="warning",
+        )
+    for mistake in j.mistakes:
+        yield note(Span(mistake.id, "strong"), f": {mistake.story} {mistake.hint}")
+        yield rules(f"yours: {mistake.formula}")
+    if j.passed:
+        yield say("Passed: every gradient is right.", style="good")
+    elif wrong and not (j.mistakes or j.neighbours or j.problem):
+        yield note(
+            "No known mistake gives these results. Check that the scenario has your activations and your loss. Then save your "
+            "$z$, $a$ and $δ$ with `np.savez`, and check that file to find the first wrong one."
+        )
+
+
+def in_a_sentence(j: CodeJudgement) -> str:
+    if j.problem:
+        return "".join(span.text for span in cause(j, j.problem).line)
+    words = [f"This code is right for {either(j.neighbours)}."] if j.neighbours else []
+    words += [f"{mistake.id}: {mistake.story} {mistake.hint}" for mistake in j.mistakes[:2]]
+    return (
+        " ".join(words or ["Every gradient is right." if j.passed else "Some gradients are wrong."])
+        .replace("$", "")
+        .replace("`", "")
+    )

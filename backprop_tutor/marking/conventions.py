@@ -1,0 +1,147 @@
+"""Other ways of writing right work, and neighbouring scenarios in which other numbers are right."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..engine.arrays import Array
+from ..engine.losses import LOSSES
+from ..engine.network import PENALTY_FORMS, Network
+from ..formulas.expressions import Ref
+from ..formulas.kinds import KINDS, SHARES
+from ..formulas.values import Values
+from ..lesson.view import View
+from .answers import COLUMNS, TRANSPOSED, Answers, Given
+
+GRADIENTS = ("dW", "db", "dW_sum", "db_sum", *SHARES)
+
+
+def distance(answers: Answers, truth: Values) -> float:
+    """How far the answers lie from the truth, with at most 1 for each."""
+    total = 0.0
+    for ref, given in answers.items():
+        right = truth.array(ref)
+        total += np.nansum(np.abs(given.value - right) / (np.abs(given.value) + np.abs(right) + given.unit))
+    return total
+
+
+def changed(
+    answers: Answers, chosen: Callable[[Ref], bool], change: Callable[[Given], Given], note: str
+) -> Answers:
+    return {
+        ref: change(g)._replace(notes=(*g.notes, note)) if chosen(ref) else g for ref, g in answers.items()
+    }
+
+
+def scaled(answers: Answers, kinds: tuple[str, ...], factor: float, note: str) -> Answers:
+    return changed(
+        answers,
+        lambda ref: ref.kind in kinds,
+        lambda g: g._replace(value=g.value * factor, unit=g.unit * abs(factor)),
+        note,
+    )
+
+
+def turned(given: Given) -> Given:
+    return given._replace(
+        value=given.value.T, unit=given.unit.T, figures=given.figures.T, typed=given.typed.T
+    )
+
+
+def renamed(answers: Answers, ending: str, note: str) -> Answers:
+    moved = {ref: ref.of(ref.kind + ending) for ref in answers if ref.kind in ("dW", "db")}
+    if any(new in answers for new in moved.values()):
+        return answers
+    return {
+        moved.get(ref, ref): given
+        for ref, given in changed(answers, moved.__contains__, lambda g: g, note).items()
+    }
+
+
+def candidates(v: View, answers: Answers) -> Iterator[Callable[[Answers], Answers]]:
+    """Each convention rewrites every value of its kinds, so it counts only if it is used throughout."""
+    signs = ("$−∂E/∂z$", "$∂E/∂z$")[:: v.notation.delta_sign]
+    negated, inside = (
+        f"Your $δ$ is {signs[0]}, where this notation has {signs[1]}.",
+        "Your $δ$ includes the $1/m$ of the mean.",
+    )
+
+    def after(note: str, kinds: tuple[str, ...], factor: float) -> Callable[[Answers], Answers]:
+        """What may go with a convention for δ."""
+        return lambda found: (
+            scaled(found, kinds, factor, note) if any(note in g.notes for g in found.values()) else found
+        )
+
+    def square(ref: Ref) -> bool:
+        return (
+            answers[ref].value.ndim == 2 and len(set(answers[ref].value.shape)) == 1 < answers[ref].value.size
+        )
+
+    if not any(given.layout == "standard" for given in answers.values()):
+        yield lambda found: changed(
+            found, lambda ref: KINDS[ref.kind].parameter == "W" and square(ref), turned, TRANSPOSED
+        )
+    yield lambda found: changed(
+        found,
+        lambda ref: not KINDS[ref.kind].parameter and square(ref) and found[ref].answered.all(),
+        turned,
+        COLUMNS,
+    )
+    yield lambda found: scaled(found, ("delta",), -1, negated)
+    yield from (after(negated, ("da",), -1), after(negated, GRADIENTS, -1))
+    if v.m > 1 and v.network.mean:
+        yield lambda found: scaled(found, ("delta",), v.m, inside)
+        yield from (after(inside, ("da",), v.m), after(inside, SHARES, v.m))
+    updated = any(ref.kind.endswith("_new") for ref in answers)
+    if updated and v.m > 1 and v.network.mean:
+        yield lambda found: renamed(
+            found, "_sum", "Your gradients are sums over the batch, which you divide by $m$ in the update."
+        )
+    elif not updated and v.m > 1:
+        yield lambda found: renamed(
+            found, "_example", f"Your gradients are those of example {v.focus + 1} alone, not of the batch."
+        )
+
+
+def by_convention(v: View, answers: Answers) -> Answers:
+    """The answers under whichever conventions bring them nearer to the truth."""
+    best = answers
+    for convention in candidates(v, answers):
+        trial = convention(best)
+        moved = {ref: given for ref, given in trial.items() if given is not best.get(ref)}
+        before = {ref: given for ref, given in best.items() if given is not trial.get(ref)}
+        if moved and distance(moved, v.values) < 0.7 * distance(before, v.values):
+            best = trial
+    return best
+
+
+def neighbouring_networks(network: Network) -> Iterator[tuple[str, Network]]:
+    """One convention changed, with the words that would say so in a scenario."""
+    output = network.layers[network.n].activation.name
+    for loss in LOSSES.values():
+        if loss is not network.loss and loss.partner in (None, output):
+            yield f"`loss: {loss.name}`", replace(network, loss=loss)
+    for bias in ("frozen", "trained", "shared"):
+        layers = {
+            l: layer if layer.bias == "none" else layer._replace(bias=bias)
+            for l, layer in network.layers.items()
+        }
+        if any(layers[l].bias != layer.bias for l, layer in network.layers.items()):
+            yield f"`bias: {bias}`", replace(network, layers=layers)
+    if network.examples > 1:
+        yield f"`reduction: {'sum' if network.mean else 'mean'}`", replace(network, mean=not network.mean)
+    for form in PENALTY_FORMS if network.lam else ():
+        if form != network.penalty_form:
+            yield f"a penalty with `form: {form}`", replace(network, penalty_form=form)
+
+
+def neighbours(v: View) -> list[tuple[str, View]]:
+    found = [(words, v.under(network)) for words, network in neighbouring_networks(v.network)]
+    theta: Array = v.state.theta.copy()
+    for W in v.network.unpack(theta)[0].values():
+        W[:] = W.T.copy() if W.shape[0] == W.shape[1] else W
+    if not np.array_equal(theta, v.state.theta):
+        other = View(v.name, v.scenario, v.state._replace(theta=theta), v.options, v.network)
+        found.append(("transposed weights (`weights` against `weights_from`)", other))
+    return found

@@ -1,0 +1,191 @@
+"""An exercise: what it asks for, its worksheet and key, and a blank answers file."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from ..document import Block, Document, Step, Worked, literal, rules, say, table
+from ..formulas.definitions import is_given
+from ..formulas.digits import count
+from ..formulas.expressions import Ref
+from ..formulas.kinds import KINDS, entries, in_order, shape
+from ..formulas.names import read_name
+from ..formulas.printing import Span
+from ..errors import TutorError, printable
+from ..lesson.forward import loss_rule
+from ..lesson.overview import settings, user_notes
+from ..lesson.parts import about_f, diagram, matrix_table, whose
+from ..lesson.update import optimizer_rules
+from ..lesson.view import View
+from ..scenario.fields import pick, scalar
+from ..scenario.finding import BUNDLED
+from ..scenario.writer import scalar_text
+
+USUAL = ("z", "a", "loss", "delta", "dW", "db", "W_new", "b_new")
+MOST_UNITS, MOST_EXAMPLES = 30, 200  # for a worksheet or a quiz
+
+
+def asked(v: View) -> list[Ref]:
+    """The entries that `quiz.ask` names, in its order; by default, a whole update in the order of computing it."""
+    network, arrays = v.network, []
+    symbols = v.seen(notation=v.scenario.notation).symbols if v.scenario.ask else v.symbols
+    for node in v.scenario.ask:
+        arrays += scalar(node, lambda text: read_name(symbols, text)).parts
+        if is_given(arrays[-1]) or (isinstance(arrays[-1].example, int) and arrays[-1].example >= v.m):
+            raise node.error("Only a value that the update computes can be asked for.")
+    usual = (ref for ref in in_order(network) if ref.kind in USUAL)
+    arrays = arrays or [
+        ref for ref in usual if KINDS[ref.kind].parameter != "b" or network.layers[ref.layer].trains_bias
+    ]
+    return list(dict.fromkeys(entry for ref in arrays for entry in entries(network, ref)))
+
+
+def givens(v: View) -> Iterator[Block]:
+    """All that the learner needs, and no result."""
+    network, exact = v.network, v.seen(digits=10)
+    if max(network.sizes) > MOST_UNITS or v.m > MOST_EXAMPLES:
+        raise TutorError(
+            f"A quiz is worked by hand, so it takes at most {MOST_UNITS} units in a layer and {MOST_EXAMPLES} examples in a batch."
+        )
+    if v.scenario.path.parent != BUNDLED:  # a bundled lesson's notes give results away
+        yield from user_notes(v)
+    yield diagram(v, -1)
+    yield settings(v)
+    for l, layer in network.layers.items():
+        bias = {"frozen": "; the biases are not updated", "shared": "; the units share one bias"}.get(
+            layer.bias, ""
+        )
+        yield matrix_table(
+            exact, Ref("W", l), f"Layer {v.symbols.layer(l)}, {layer.activation.name}{bias}", MOST_UNITS
+        )
+        for name in network.optimizer.memory if v.state.updates else ():
+            yield matrix_table(exact, Ref(f"{name}W_old", l), f"The optimizer's ${name}$ so far", MOST_UNITS)
+    columns = [entry for ref in (Ref("a", 0), Ref("y", network.n)) for entry in entries(network, ref)]
+    rows = (
+        [str(e + 1), *(exact.pen.number(Ref(r.kind, r.layer, r.index, e)) for r in columns)]
+        for e in range(v.m)
+    )
+    yield table(["example", *map(v.pen.symbol, columns)], rows)
+    factor = network.penalty_form.replace("lambda", "λ").replace("m", "m" if v.m == network.examples else "N")
+    penalty = f" + ({factor}) Σ W²" * bool(network.c)
+    cost = f"J = {'(1/m) ' * network.mean}Σ E" if v.m > 1 else "J = E"
+    functions = dict.fromkeys(
+        about_f(v, l, layer.activation.definition) for l, layer in network.layers.items()
+    )
+    yield rules(
+        *functions,
+        loss_rule(network.loss),
+        cost + penalty,
+        *optimizer_rules(v) if network.optimizer.memory else (),
+    )
+    yield say(v.notation.conventions, style="quiet")
+
+
+def instructions(v: View, digits: int) -> Block:
+    per_example = (
+        f" Work the units' values{whose(v)[1:]}; the cost and its gradients are for the whole batch."
+        * (v.m > 1)
+    )
+    return say(f"Work through one update, and give each value to {count(digits, 'decimal')}.{per_example}")
+
+
+def label(v: View, ref: Ref) -> Span:
+    symbol = v.pen.symbol(ref)
+    return (
+        symbol._replace(text=f"{symbol.text} (example {ref.example + 1})")
+        if isinstance(ref.example, int)
+        else symbol
+    )
+
+
+def blanks(v: View, digits: int) -> Iterator[Block]:
+    yield instructions(v, digits)
+    cells = [[label(v, ref), Span("_" * 12, "blank")] for ref in asked(v)]
+    half = (len(cells) + 1) // 2 if len(cells) > 6 else len(cells)
+    if half < len(cells):
+        cells = [[*left, *right] for left, right in zip(cells[:half], [*cells[half:], [Span(""), Span("")]])]
+    yield table(["value", "your answer"] * (len(cells[0]) // 2), cells)
+
+
+def worked_from_asked(v: View, ref: Ref) -> Worked:
+    """In terms of the values that a quiz usually asks for."""
+    return v.worked(ref, ["da", "slope", "dW_example", "db_example", "losses"][: 5 if v.m == 1 else 2])
+
+
+def solutions(v: View) -> Iterator[Block]:
+    yield table(["value", "answer"], ([label(v, ref), v.pen.number(ref)] for ref in asked(v)))
+    for ref in asked(v):
+        seen = v.seen(example=ref.example + 1) if isinstance(ref.example, int) else v
+        yield worked_from_asked(seen, Ref(ref.kind, ref.layer, ref.index))
+
+
+def paper(v: View, student: str, title: str, steps: Sequence[Step]) -> Document:
+    about = [
+        f"Name: {student or '_' * 30}",
+        *[f"Variant: {v.options.variant}"] * (v.options.variant not in (None, student)),
+    ]
+    return Document(title, [say(literal(line)) for line in about], steps)
+
+
+def worksheet(v: View, student: str = "") -> Document:
+    return paper(
+        v,
+        student,
+        v.scenario.title,
+        [Step("The network", lambda: givens(v)), Step("Your answers", lambda: blanks(v, v.digits))],
+    )
+
+
+def key(v: View, student: str = "") -> Document:
+    return paper(
+        v,
+        student,
+        f"{v.scenario.title}: the key",
+        [Step("The network", lambda: givens(v)), Step("Answers", lambda: solutions(v))],
+    )
+
+
+def blank_answers(v: View, folder: Path, student: str = "") -> str:
+    path, options = v.scenario.path, v.options
+    bundled = path.parent == BUNDLED
+    header = {
+        "student": student or None,
+        "scenario": path.stem
+        if bundled
+        else Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix(),
+        "notation": v.notation.name,
+        "example": v.focus + 1 if v.m > 1 else None,
+        "variant": options.variant,
+        "after": options.after,
+    }
+    lines = [
+        f"# Put a number, to {count(v.digits, 'decimal')}, in place of each _ that you can answer. Then: tutor check THIS-FILE"
+    ]
+    lines += [f"{name}: {scalar_text(str(value))}" for name, value in header.items() if value is not None]
+    lines += [f"set: [{', '.join(map(scalar_text, options.set))}]"] * bool(options.set)
+    for (kind, l, example), group in groupby(asked(v), lambda ref: (ref.kind, ref.layer, ref.example)):
+        found, size = list(group), shape(v.network, Ref(kind, l))
+        one_by_one = (
+            v.symbols.numbers_units or (v.notation.bias_column and KINDS[kind].parameter) or example != "e"
+        )
+        if one_by_one or found != list(entries(v.network, Ref(kind, l))):
+            lines += [f"{v.typed(ref)}: _" for ref in found]
+            continue
+        row = f"[{', '.join('_' * size[-1])}]" if size else "_"
+        lines.append(
+            f"{v.typed(Ref(kind, l))}: "
+            + (f"[{', '.join([row] * size[0])}]  # a row for each unit" if len(size) == 2 else row)
+        )
+    return "\n".join(lines) + "\n"
+
+
+def blank_function(v: View, style: str, command: str) -> str:
+    from .styles import STYLES, template
+
+    network = v.network
+    about = f"Layer sizes: {network.sizes}. Activations: {', '.join(layer.activation.name for layer in network.layers.values())}."
+    cost = f"The loss is {network.loss.name}; a batch takes its {'mean' if network.mean else 'sum'}."
+    return template(
+        STYLES[pick(style, STYLES, "style")], printable(f"{about}\n{cost}\nTo check it: {command}")
+    )

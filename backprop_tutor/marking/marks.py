@@ -1,0 +1,132 @@
+"""One piece of work, marked: numbers or code."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..document import Block
+from ..errors import TutorError
+from ..formulas.values import standard_name
+from ..lesson.view import Options, View
+from ..scenario.fields import items, pick, scalar
+from . import feedback
+from .answers import Sheet, read_answers
+from .exercise import asked
+from .judging import Judgement
+
+
+class Mark(NamedTuple):
+    passed: bool
+    first_wrong: str | None
+    mistakes: Sequence[str]
+    neighbours: Sequence[str]
+    earned: int
+    out_of: int
+    answers: Callable[[], list[dict[str, Any]]]
+    blocks: Callable[[], Iterable[Block]]
+    sentence: Callable[[], str]
+
+    @property
+    def score(self) -> float:
+        return self.earned / self.out_of
+
+    def fields(self) -> dict[str, Any]:
+        names = ("passed", "first_wrong", "mistakes", "score", "answers")
+        right_for = [words.replace("`", "") for words in self.neighbours]
+        return {name: getattr(self, name) for name in names} | {
+            "right_for": right_for,
+            "feedback": self.sentence,
+        }
+
+
+def sheet_options(sheet: Sheet, options: Options) -> Options:
+    """The options that a sheet states, where the command line does not."""
+    header = sheet.header
+    own = {
+        key: header.text(key)
+        for key in ("notation", "example", "variant", "after")
+        if key in header and getattr(options, key) is None
+    }
+    settings = [scalar(node, str) for node in items(header["set"])] if "set" in header else []
+    return options._replace(**own, set=list(dict.fromkeys([*settings, *options.set])))  # type: ignore[arg-type]
+
+
+def other_examples(v: View, sheet: Sheet) -> list[str]:
+    """Work that is right, but on another example than the one in focus."""
+    found = []
+    for example in set(range(v.m)) - {v.focus} if v.m <= 16 else ():
+        other = v.seen(example=example + 1)
+        if Judgement(other, read_answers(other, sheet), explain=False).passed:
+            found.append(f"`example: {example + 1}`")
+    return found
+
+
+def mark_sheet(v: View, sheet: Sheet) -> Mark:
+    v = (
+        v.under(v.scenario.network) if v.mistake else v
+    )  # a lesson's planted mistake is no standard to mark by
+    j, entries = Judgement(v, read_answers(v, sheet)), v.kept(asked)
+    if j.first_wrong and not j.explanations and (others := other_examples(v, sheet)):
+        j.neighbours, j.slips = j.neighbours + others, {}
+    first = j.first_wrong and standard_name(feedback.handed_in_as(j, j.first_wrong))
+    figures, blocks, sentence = (
+        partial(f, j) for f in (feedback.answer_figures, feedback.feedback_step, feedback.in_a_sentence)
+    )
+    return Mark(
+        j.passed,
+        first,
+        j.mistakes,
+        j.neighbours,
+        j.points(entries),
+        len(entries),
+        figures,
+        partial(blocks, entries),
+        sentence,
+    )
+
+
+def mark_code(
+    v: View,
+    code: Path | Any,
+    function: str | None = None,
+    style: str | None = None,
+    timeout: float | None = None,
+) -> Mark:
+    from . import code_feedback
+    from .code import SECONDS, CodeJudgement
+    from .styles import STYLES
+
+    if timeout is not None and not 0 < timeout <= 3600:
+        raise TutorError("The time limit must be from 0 to 3,600 timeout.")
+    j = CodeJudgement(
+        v.under(v.scenario.network),
+        code,
+        function,
+        style and pick(style, STYLES, "style"),
+        timeout or SECONDS,
+    )
+    worst = {} if j.problem else j.worst
+    answers = [
+        {
+            "name": standard_name(ref),
+            "given": o.given,
+            "expected": o.expected,
+            "verdict": "correct" if o.right else "mistake" if j.mistakes else "unexplained",
+        }
+        for ref, o in worst.items()
+    ]
+    first = next((standard_name(ref) for ref, o in worst.items() if not o.right), None)
+    blocks, sentence = partial(code_feedback.code_step, j), partial(code_feedback.in_a_sentence, j)
+    earned = sum(o.right for o in worst.values())
+    return Mark(
+        j.passed,
+        first,
+        [m.id for m in j.mistakes],
+        j.neighbours,
+        earned,
+        len(worst) or 1,
+        lambda: answers,
+        blocks,
+        sentence,
+    )

@@ -1,0 +1,149 @@
+"""Calls a learner's function and reports what happened. Run as a program, it is the child process that does so."""
+
+import inspect
+import io
+import json
+import os
+import pickle
+import re
+import runpy
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .styles import STYLES, ReturnError, Style, Trial
+
+Report = dict[str, Any]  # plain data, so that it can cross between processes as JSON
+
+
+class Counter(io.TextIOBase):
+    """Swallows what the learner's code prints, however much."""
+
+    size = 0
+
+    def write(self, text: str) -> int:
+        self.size += len(text)
+        return len(text)
+
+
+def own_line(frames: Sequence[traceback.FrameSummary], file: str) -> dict[str, Any]:
+    """The innermost line that is the learner's own."""
+    mine = [frame for frame in frames if frame.filename == file]
+    return {"line": mine[-1].lineno, "text": mine[-1].line} if mine else {}
+
+
+def failure(error: BaseException, file: str) -> Report:
+    where = own_line(traceback.extract_tb(error.__traceback__), file)
+    if isinstance(error, SyntaxError) and error.filename == file:
+        where = {"line": error.lineno, "text": (error.text or "").strip()}
+    kind = "return" if isinstance(error, ReturnError) else type(error).__name__
+    return {
+        "failure": kind,
+        "message": str(error.msg if isinstance(error, SyntaxError) else error)[:300],
+        **where,
+    }
+
+
+def style_of(function: Any) -> Style | None:
+    """By its signature, where parameters with defaults may be left over; then by its name."""
+    if inspect.isclass(function):
+        return STYLES["nielsen"] if hasattr(function, "backprop") else None
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        return None
+    least = sum(p.default is p.empty for p in parameters)
+    signatures = [
+        ",".join(p.name.lower() for p in parameters[:size]) for size in range(len(parameters), least - 1, -1)
+    ]
+    fitting = [style for text in signatures for style in STYLES.values() if re.fullmatch(style.pattern, text)]
+    return next(
+        (style for style in fitting if style.function == getattr(function, "__name__", "")),
+        fitting[0] if fitting else None,
+    )
+
+
+def choose(names: Mapping[str, Any], wanted: str | None, style: str | None) -> Any:
+    if wanted:
+        return names.get(wanted)
+    usual = [STYLES[style].function] if style else [s.function for s in STYLES.values()]
+    own = [f for f in names.values() if callable(f) and getattr(f, "__module__", "") == names["__name__"]]
+    known = [names[name] for name in usual if name in names and (style or style_of(names[name]))]
+    fitting = [f for f in own if (found := style_of(f)) and style in (None, found.name)]
+    fitting = (
+        fitting
+        if len(fitting) == 1
+        else [f for f in fitting if re.search("back|grad|cost", f.__name__.lower())]
+    )
+    return (*known, *fitting, *(own if style and len(own) == 1 else []), None)[0]
+
+
+def call_once(style: Style, function: Any, trial: Trial, variation: Any, file: str) -> Report:
+    try:
+        with np.errstate(all="ignore"):
+            dW, db, J = style.call(function, trial, variation)
+    except (Exception, SystemExit) as error:
+        return failure(error, file)
+    flat = np.concatenate([part.ravel() for pair in zip(dW, db) for part in pair]).astype(float)
+    return {
+        "gradient": flat.tolist(),
+        "J": None if J is None else float(J),
+        "float32": any(d.dtype == np.float32 for d in dW),
+    }
+
+
+def examine(
+    load: Callable[[], Any], file: str, style_name: str | None, trials: Mapping[str, Sequence[Trial]]
+) -> Report:
+    printed, stdin = Counter(), sys.stdin
+    sys.stdin = io.StringIO()
+    try:
+        with redirect_stdout(printed), redirect_stderr(Counter()):  # type: ignore[type-var]
+            function = load()
+            style = STYLES[style_name] if style_name else style_of(function)
+            if not callable(function) or not style:
+                return {"failure": "signature"}
+            runs = [
+                [call_once(style, function, trial, variation, file) for trial in trials[style.name]]
+                for variation in style.variations
+            ]
+    except (Exception, SystemExit) as error:
+        return {**failure(error, file), "loading": True}
+    finally:
+        sys.stdin = stdin
+    return {
+        "style": style.name,
+        "function": getattr(function, "__name__", "function"),
+        "runs": runs,
+        "printed": printed.size > 0,
+    }
+
+
+def main(folder: Path) -> None:
+    file, name, style, trials, seconds = pickle.loads(
+        (folder / "job").read_bytes()
+    )  # written by our own parent
+
+    def finish(report: Report) -> None:
+        (folder / "report").write_text(json.dumps(report))
+        os._exit(0)  # whatever threads the code has left running
+
+    def give_up() -> None:
+        frame = sys._current_frames()[threading.main_thread().ident or 0]
+        finish({"failure": "time", **own_line(traceback.extract_stack(frame), file)})
+
+    threading.Timer(seconds, give_up).start()
+    sys.argv, sys.path[:0] = [file], [os.path.dirname(file)]
+    finish(
+        examine(lambda: choose(runpy.run_path(file, run_name="learner"), name, style), file, style, trials)
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
