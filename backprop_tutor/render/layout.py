@@ -107,6 +107,16 @@ def aligned(header: Line, cells: Sequence[Span]) -> list[Line]:
     return [(*line, gap(size - width_of(line))) for line in lines]
 
 
+def column_groups(widths: Sequence[int], room: int) -> list[list[int]]:
+    """Which columns go in each part of a wide table. Every part repeats the first."""
+    groups = [[0]]
+    for k, width in enumerate(widths[1:], 1):
+        if len(groups[-1]) > 1 and sum(widths[c] + 3 for c in groups[-1]) + width > room:
+            groups.append([0])
+        groups[-1].append(k)
+    return groups
+
+
 class Layout:
     def __init__(self, width: int = 80, ascii: bool = False, height: int = 0) -> None:
         self.width, self.ascii, self.height = max(width, 30), ascii, height
@@ -163,23 +173,16 @@ class Layout:
 
     def table(self, block: Table) -> list[list[Line]]:
         """A table too wide for the screen is split by columns, and one too tall by rows."""
-        label, *columns = (
+        columns = [
             aligned(self.spell(header), self.spell(row[k] for row in block.rows))
             for k, header in enumerate(block.headers)
-        )
-        groups: list[list[list[Line]]] = [[]]
-        for column in columns:
-            if (
-                groups[-1]
-                and 4 + sum(width_of(c[0]) + 3 for c in (label, *groups[-1])) + width_of(column[0])
-                > self.width
-            ):
-                groups.append([])
-            groups[-1].append(column)
+        ]
         caption = self.paragraph(Paragraph(block.caption, "quiet"), 4) if block.caption else []
         parts = []
-        for group in groups:
-            head, *rows = (sum(((gap(3), *cell) for cell in row), (gap(1),)) for row in zip(label, *group))
+        for group in column_groups([width_of(column[0]) for column in columns], self.width - 4):
+            head, *rows = (
+                sum(((gap(3), *cell) for cell in row), (gap(1),)) for row in zip(*(columns[k] for k in group))
+            )
             rule = self.spell([gap(4), Span("─" * (min(width_of(head), self.width) - 4), "quiet")])
             rows = [part for row in rows for part in self.long_row(row)]
             most = max(self.height - len(caption) - 2, 1) if self.height else len(rows)

@@ -1,0 +1,111 @@
+"""One offline HTML file: a page, or slides. The mathematics is MathML and the pictures are SVG."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import groupby
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, Template
+from markupsafe import Markup, escape
+from math_core import LatexToMathML
+
+from ..document import Block, Diagram, Document, Step
+from ..errors import printable
+from ..formulas.printing import Line, Span
+from ..formulas.spelling import LEVEL, SUBSCRIPT, SUP
+from .drawing import COLOURS, INK, draw
+from .frames import frames
+from .layout import Layout, terms
+from .typeset import at_the_point, formula, numeric_columns
+
+ASSETS = Path(__file__).parent / "assets"
+CONVERTER = LatexToMathML()
+SLIDE_LINES = 22
+
+
+@lru_cache(maxsize=4096)
+def mathml(latex: str, display: bool = False) -> Markup:
+    return Markup(CONVERTER.convert_with_local_state(r"\displaystyle " * display + latex, displaystyle=False))
+
+
+def wrapping(line: Line, display: bool = True) -> Markup:
+    """A browser cannot break a formula, so each term is one of its own."""
+    parts = [formula(term, display=display) for term in terms(line, 34)]
+    return Markup("<wbr>").join(
+        mathml("{}" * bool(re.match(r" [-+=]| \\[co]dot| /", part)) + part, display) for part in parts
+    )
+
+
+def inline(line: Iterable[Span]) -> Markup:
+    def one(span: Span) -> Markup:
+        tag = {"code": "code", "strong": "strong"}.get(span.role, "span")
+        return (
+            Markup('<{0} class="{1}">{2}</{0}>').format(tag, span.role, span.text)
+            if span.role
+            else escape(span.text)
+        )
+
+    runs = ((math, tuple(spans)) for math, spans in groupby(line, lambda span: span.math))
+    return Markup().join(
+        wrapping(spans, False) if math else Markup().join(map(one, spans)) for math, spans in runs
+    )
+
+
+def svg_text(line: Line) -> Markup:
+    """SVG has no mathematics, so scripts are shifted by hand, and a subscript is pulled under a superscript."""
+    found = []
+    for span in line:
+        pieces, level, raised = re.split(f"([{SUP}]+|{SUBSCRIPT})", span.text), 0, False
+        for k, piece in enumerate(pieces):
+            shift = (-5 if piece[0] in SUP else 4) if k % 2 else 0
+            if piece:
+                text = piece.translate(LEVEL) if shift else piece
+                style = "script" if shift else "symbol" if span.math and not re.search(r"\d", piece) else ""
+                dx = -10 * (shift > 0 and raised)
+                colour = COLOURS.get(span.role, INK)
+                found.append(
+                    Markup('<tspan class="{}" dx="{}" dy="{}" fill="#{}">{}</tspan>').format(
+                        style, dx, shift - level, colour, text
+                    )
+                )
+                level, raised = shift, shift < 0
+    return Markup().join(found)
+
+
+def slides(step: Step) -> Iterator[Sequence[Block]]:
+    """A frame that would need small type goes on to another slide."""
+    layout = Layout(100)
+    for frame in frames(step, list(step.build())):
+        slide: list[Block] = []
+        for block in frame.blocks:
+            weight = len(layout.lines([*slide, block])) + 4 * any(
+                isinstance(b, Diagram) for b in (*slide, block)
+            )
+            if slide and weight > SLIDE_LINES and frame.unit is None:
+                yield slide
+                slide = []
+            slide.append(block)
+        yield slide
+
+
+@cache
+def template() -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(ASSETS), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    helpers = (inline, wrapping, svg_text, slides, draw, at_the_point, numeric_columns, printable, Span)
+    environment.globals |= {helper.__name__: helper for helper in helpers}
+    font = b64encode((ASSETS / "latinmodern-math-subset.woff2").read_bytes()).decode()
+    environment.globals |= {"colours": COLOURS, "font": font, "kind": lambda block: type(block).__name__}
+    return environment.get_template("document.html")
+
+
+def write(document: Document) -> str:
+    return template().render(document=document, whole=True)
+
+
+def fragment(document: Document) -> str:
+    """For a notebook's cell. Its styles reach nothing outside it."""
+    return template().render(document=document._replace(slides=False), whole=False)

@@ -1,0 +1,186 @@
+"""LaTeX that compiles as it is, with pdflatex or lualatex."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from ..document import Block, Code, Diagram, Document, Paragraph, Plot, Rules, Table, Worked, literal
+from ..errors import printable
+from ..formulas.printing import Span
+from ..formulas.spelling import SIGNS, SUB, SUP, to_latex
+from .drawing import COLOURS, Disc, Drawing, Point, Stroke, draw
+from .layout import Layout, column_groups, fill, terms, width_of
+from .typeset import aligned, at_the_point, formula, numeric_columns
+
+PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage[a4paper,margin=22mm]{geometry}
+\usepackage{iftex,amsmath,xcolor,tikz,booktabs,longtable,array}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+  \DeclareRobustCommand{\otherscript}[2]{{\footnotesize[#2]}}
+\else
+  \usepackage{fontspec}
+  \ifLuaTeX\usepackage[english,bidi=basic]{babel}\fi
+  \IfFontExistsTF{DejaVu Sans}{\newfontfamily\otherfont{DejaVu Sans}}{\newfontfamily\otherfont{Arial}}
+  \DeclareRobustCommand{\otherscript}[2]{{\otherfont #1}}
+\fi
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\setlength{\LTpre}{4pt}
+\setlength{\LTpost}{0pt}
+\setlength{\emergencystretch}{3em}
+\newcommand{\step}[2]{\section*{\large #1\hfill{\normalfont\small\color{gray}#2}}}
+\newcommand{\remark}[2]{\par{\color[HTML]{#1}\vrule width 2pt}\hspace{8pt}\parbox{\dimexpr\linewidth-11pt}{#2}\par}
+\newcommand{\working}[1]{\par\hspace*{1.5em}$\displaystyle\begin{aligned}[t]#1\end{aligned}$\par}
+\begin{document}
+"""
+OTHER_ENGINE = """% !TEX program = lualatex
+% This file holds a script that pdflatex cannot set, and shows as code numbers. Compile it with lualatex.
+% If letters are missing, name a font that has them for \\otherfont below.
+"""
+SPECIAL = {sign: f"\\{sign}" for sign in "%&#_{}$"} | {sign: f"{{{sign}}}" for sign in "[]*-"}
+SPECIAL |= {
+    sign: f"\\text{name}{{}}"
+    for sign, name in zip(
+        "\\~^<>|\"'`",
+        "backslash asciitilde asciicircum less greater bar quotedbl quotesingle asciigrave".split(),
+    )
+}
+IN_T1 = re.compile(
+    "[ -~\xa0-\xff\u0100-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e–—‘’“”„‚€]"
+)
+DASHES = ("solid", "dashed", "dotted", "dashdotted")
+SCALE = 0.72  # points for each unit of a drawing
+
+
+def kind(char: str) -> str:
+    return (
+        "text" if IN_T1.match(char) and char != "·" else "math" if char in (*SIGNS, *SUB, *SUP) else "other"
+    )
+
+
+def escaped(text: str) -> str:
+    parts = []
+    for which, chars in groupby(unicodedata.normalize("NFC", text.replace("✗ ", "")), kind):
+        run = "".join(chars)
+        if which == "other":
+            parts.append(rf"\otherscript{{{run}}}{{{' '.join(f'U+{ord(char):04X}' for char in run)}}}")
+        else:
+            parts.append(
+                f"${{}}{to_latex(run)}$"
+                if which == "math"
+                else "".join(SPECIAL.get(char, char) for char in run)
+            )
+    return "".join(parts)
+
+
+def inline(line: Iterable[Span]) -> str:
+    def one(span: Span) -> str:
+        if span.role == "blank":
+            return r"\rule[-3pt]{0pt}{20pt}\rule[-3pt]{32mm}{0.4pt}"
+        command = {"code": r"\texttt", "strong": r"\textbf"}.get(span.role, "")
+        command = command or (rf"\textcolor[HTML]{{{COLOURS[span.role]}}}" if span.role in COLOURS else "")
+        return f"{command}{{{escaped(span.text)}}}" if command else escaped(span.text)
+
+    runs = ((math, tuple(spans)) for math, spans in groupby(line, lambda span: span.math and bool(span.text)))
+    return "".join(f"${formula(spans)}$" if math else "".join(map(one, spans)) for math, spans in runs)
+
+
+def table(block: Table) -> Iterator[str]:
+    numeric = numeric_columns(block)
+    widths = [
+        max(width_of(header), *(len(row[k].text) for row in block.rows))
+        for k, header in enumerate(block.headers)
+    ]
+    caption = rf"{{\small {inline(block.caption)}}}\nopagebreak" * bool(block.caption)
+    for group in column_groups([min(width, 44) for width in widths], 88):
+        spec = "".join(
+            "r@{}l" if numeric[k] else r">{\raggedright\arraybackslash}p{70mm}" if widths[k] > 44 else "l"
+            for k in group
+        )
+        head = " & ".join(
+            rf"\multicolumn{{2}}{{c}}{{{inline(block.headers[k])}}}"
+            if numeric[k]
+            else inline(block.headers[k])
+            for k in group
+        )
+        rows = [
+            " & ".join(
+                inline([part]) for k in group for part in (at_the_point(row[k]) if numeric[k] else [row[k]])
+            )
+            for row in block.rows
+        ]
+        body = "".join(f"{row} \\\\\n" for row in rows)
+        if len(rows) > 25:
+            yield f"{caption}\n\\begin{{longtable}}[l]{{{spec}}}\n\\toprule {head} \\\\ \\midrule \\endhead\n{body}\\bottomrule\n\\end{{longtable}}"
+        else:
+            yield f"{caption}\n\n\\begin{{tabular}}{{{spec}}}\n\\toprule {head} \\\\ \\midrule\n{body}\\bottomrule\n\\end{{tabular}}"
+        caption = ""
+
+
+def tikz(drawing: Drawing) -> Iterator[str]:
+    scale = min(SCALE, 460 / drawing.width)
+
+    def at(point: Point) -> str:
+        return f"({point[0]:.1f},{point[1]:.1f})"
+
+    colours = {
+        colour
+        for shape in drawing.shapes
+        if isinstance(shape, Stroke | Disc)
+        for colour in (shape.colour, shape.fill)
+        if colour
+    }
+    yield rf"\begin{{center}}\begin{{tikzpicture}}[x={scale:.3f}pt,y=-{scale:.3f}pt,font=\footnotesize,inner sep=1pt]"
+    yield from (rf"\definecolor{{c{colour}}}{{HTML}}{{{colour}}}" for colour in sorted(colours))
+    for shape in drawing.shapes:
+        if isinstance(shape, Stroke | Disc):
+            style = f"c{shape.colour},line width={shape.width * scale:.2f}pt" + f",fill=c{shape.fill}" * bool(
+                shape.fill
+            )
+            if isinstance(shape, Disc):
+                yield rf"\draw[{style}] {at(shape.at)} circle ({shape.radius * scale:.1f}pt);"
+            else:
+                yield rf"\draw[{style},{DASHES[shape.dashes]}] {' -- '.join(map(at, shape.points))}{' -- cycle' * bool(shape.fill)};"
+        else:
+            anchor = {"start": "west", "end": "east"}.get(shape.anchor, "center")
+            yield rf"\node[anchor={anchor}{',fill=white' * shape.backed}] at {at(shape.at)} {{{inline(shape.line)}}};"
+    yield r"\end{tikzpicture}\end{center}"
+
+
+def block_text(block: Block) -> str:
+    if isinstance(block, Paragraph):
+        if block.style in ("note", "good", "warning"):
+            return rf"\remark{{{COLOURS.get(block.style, COLOURS['quiet'])}}}{{{inline(block.line)}}}"
+        return (
+            rf"{{\small\color[HTML]{{{COLOURS['quiet']}}}{inline(block.line)}\par}}"
+            if block.style == "quiet"
+            else inline(block.line)
+        )
+    if isinstance(block, Code):
+        lines = (escaped(line).replace(" ", "~") for line in Layout(76).code(printable(block.text)))
+        return (
+            r"\begin{quote}\small\ttfamily "
+            + "\\\\\n".join(rf"\mbox{{}}{line}" for line in lines)
+            + r"\end{quote}"
+        )
+    if isinstance(block, Rules):
+        rows = (formula(row, display=True) for line in block.lines for row in fill(terms(line, 90), 90))
+        return "\\begin{gather*}\n" + " \\\\\n".join(rows) + "\n\\end{gather*}"
+    if isinstance(block, Worked):
+        return rf"\working{{{aligned(block, True, 72)}}}"
+    assert isinstance(block, Table | Diagram | Plot)
+    return "\n\n".join(table(block)) if isinstance(block, Table) else "\n".join(tikz(draw(block)))
+
+
+def write(document: Document) -> str:
+    parts = [
+        rf"{{\LARGE\bfseries {inline([literal(document.title)])}\par}}",
+        *map(block_text, document.preface),
+    ]
+    for step, number in document.numbered():
+        parts += [rf"\step{{{inline([literal(step.title)])}}}{{{number}}}", *map(block_text, step.build())]
+    body = "\n\n".join(parts)
+    return OTHER_ENGINE * (r"\otherscript{" in body) + PREAMBLE + body + "\n\n\\end{document}\n"

@@ -1,0 +1,45 @@
+"""Formulas in LaTeX, broken into rows, for the formats that typeset them."""
+
+import re
+from collections.abc import Sequence
+
+from ..document import Table, Worked
+from ..formulas.printing import Line, Span
+from ..formulas.spelling import to_latex
+from .drawing import COLOURS
+from .layout import fill, is_number, terms, width_of
+
+
+def formula(line: Line, colour: bool = True, display: bool = False) -> str:
+    def one(span: Span) -> str:
+        latex = to_latex(span.text, display)
+        return (
+            rf"{{\color[HTML]{{{COLOURS[span.role]}}}{latex}}}" if colour and span.role in COLOURS else latex
+        )
+
+    return "".join(map(one, line))
+
+
+def aligned(block: Worked, colour: bool, width: int = 80) -> str:
+    """A row for each side, or one row where it all fits."""
+    name = rf"\text{{{block.label}}}\quad " * bool(block.label) + formula((block.name,), colour, True)
+    sides = [(Span(" = "), *side) for side in block.sides]
+    sides = [sum(sides, ())] if sum(map(width_of, sides)) < width else sides
+    if len(sides) > 2:
+        sides[-2:] = [sides[-2] + sides[-1]]
+    rows = [
+        ("&" if k == 0 else r"&\qquad{}") + formula(row, colour, True)
+        for side in sides
+        for k, row in enumerate(fill(terms(side, width), width))
+    ]
+    return name + " \\\\\n".join(rows)
+
+
+def at_the_point(cell: Span) -> tuple[Span, Span]:
+    """A number's whole part and the rest, so that a column can line up on the decimal point."""
+    whole = re.split("[.e]", cell.text)[0] if "." in cell.text or "e" not in cell.text else cell.text
+    return cell._replace(text=whole), cell._replace(text=cell.text[len(whole) :])
+
+
+def numeric_columns(block: Table) -> Sequence[bool]:
+    return [k > 0 and any(is_number(row[k]) for row in block.rows) for k in range(len(block.headers))]
