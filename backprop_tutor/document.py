@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from .engine.arrays import Array
+from .engine.arrays import Array, quietly
 from .errors import printable
 from .formulas.expressions import Ref
 from .formulas.printing import Line, Span, maths
@@ -87,6 +87,10 @@ class Step(NamedTuple):
     phase: str = ""
     layer: int | None = None
     results: Sequence[Ref] = ()  # the arrays that it works out
+
+    @quietly
+    def blocks(self) -> list[Block]:
+        return list(self.build())
 
 
 class Document(NamedTuple):

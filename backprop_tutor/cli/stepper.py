@@ -70,7 +70,7 @@ class Stepper:
 
     def blocks(self, at: int) -> list[Block]:
         if at not in self.built:
-            self.built[at] = list(self.steps[at].build())
+            self.built[at] = self.steps[at].blocks()
         return self.built[at]
 
     def top(self, layout: Layout) -> list[Line]:
@@ -176,7 +176,7 @@ class Stepper:
 
     def aside(self, step: Step) -> None:
         """Page through one more step, then return to where we were."""
-        blocks, page = list(step.build()), 0
+        blocks, page = step.blocks(), 0
         while 0 <= page < len(found := self.cut(step, blocks)):
             footer = (Span("space next  b back  escape returns", "quiet"),)
             self.draw(step.title, f"{page + 1}/{len(found)}", found[page].lines, footer)

@@ -94,16 +94,10 @@ class Sum(Expr):
     body: Expr
 
 
-def times(a: Any, b: Any) -> Any:
-    """a · b, where 0 · ln 0 is 0, as in the cross-entropy."""
-    product = a * b
-    return np.where((a == 0) | (b == 0), 0.0, product) if np.isnan(product).any() else product
-
-
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "−": operator.sub,
-    "·": times,
+    "·": operator.mul,
     "/": np.divide,
     "^": np.power,
 }

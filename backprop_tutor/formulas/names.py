@@ -112,7 +112,7 @@ def resolve(symbols: Symbols, stem: str, number: int | None, index: list[int]) -
     if kind in fixed or not layered(kind):
         kind, l = fixed.get(kind, (kind, network.n))
         index = index or ([] if number is None else [number])
-        if kind == "y" and symbols.numbers_units and index and index[-1] > network.sizes[-1]:
+        if kind == "y" and symbols.numbers_units and index and index[-1] >= symbols.unit(l, 0):
             index[-1] -= symbols.unit(l, 0) - 1
     elif symbols.numbers_units and (number is None or (not index and (threshold or number > network.n))):
         l, index = from_units(symbols, kind, index or ([] if number is None else [number]))

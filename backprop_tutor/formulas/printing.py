@@ -69,7 +69,7 @@ def written(expr: Expr, leaf: Callable[[Num | Ref], Span], within: float = 0, fi
         assert isinstance(expr, Num | Ref)
         inside = (leaf(expr),)
         text = inside[0].text
-        own = float(first) if text[0] == "−" else 3 if re.search(r"[ /]|\de", text) else 5
+        own = float(first) if text[0] == "−" else 3 if re.search(r"[ /⁾]|\de", text) else 5
     return inside if own >= within else (Span("(", math=True), *inside, Span(")", math=True))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import product
 from math import log10
 from typing import Any, NamedTuple
 
@@ -113,16 +114,12 @@ class Fit:
         return None
 
 
-def snaps() -> Iterator[Snap]:
-    """Learners who write z and a, or a alone, to only two or three decimals."""
-    for scale in (100, 1000):
-        for cut in (np.round, np.trunc):
-            for kinds in (FORWARD, ("a", "a_new")):
-                yield (
-                    lambda kind, x, s=scale, cut=cut, kinds=kinds: (
-                        cut(x * s * (1 + 1e-12)) / s if kind in kinds else x
-                    )
-                )  # type: ignore[misc]
+def snaps(precision: Precision) -> Iterator[Snap]:
+    """Learners who keep z and a to far fewer digits than the rest."""
+    decimals = round(-log10(precision.unit))
+    coarse = [Precision(10.0**-d, None) for d in dict.fromkeys((2, 3, decimals - 2)) if 2 <= d < decimals]
+    coarse += [Precision(1e-300, figures) for figures in (3, 4) if figures < (precision.figures or 0)]
+    return (Snap(*habit) for habit in product(coarse, (False, True), ("a", "za", "za·")))
 
 
 class Explanation(NamedTuple):
@@ -138,6 +135,7 @@ class Judgement:
         self.explanations: list[Explanation] = []
         self.neighbours: list[str] = []
         self.slips: dict[Place, str] = {}
+        handed_in = self.taking_zeros_seriously(handed_in)
         self.fits = [self.fit_of(handed_in)]
         if self.fits[0].misses and (other := by_convention(v, handed_in)) is not handed_in:
             self.fits.append(self.fit_of(other))
@@ -151,33 +149,38 @@ class Judgement:
         ordered = dict(sorted(answers.items(), key=lambda item: self.order[item[0]]))
         return Fit(self.v, ordered, precisions(ordered, self.v.values))
 
+    def taking_zeros_seriously(self, answers: Answers) -> Answers:
+        """A bare 0 is only too coarse, unless the learner went on to compute with it."""
+        truth = self.v.values.array
+        if not any(
+            ((given.value == 0) & (given.unit > 0.05) & (truth(ref) != 0)).any()
+            for ref, given in answers.items()
+        ):
+            return answers
+        unit = precisions(answers, self.v.values)[0].unit
+        sharp = {
+            ref: g._replace(unit=np.where(g.value == 0, np.minimum(g.unit, unit), g.unit))
+            for ref, g in answers.items()
+        }
+        strict, lenient = self.fit_of(sharp), self.fit_of(answers)
+        used = any(
+            (lenient.right[ref] & ~strict.right[ref] & (g.value != 0)).any() for ref, g in answers.items()
+        )
+        return sharp if used else answers
+
     def trials(self) -> Iterator[Fit]:
         """Every innocent reading, before anyone is blamed."""
         yield from self.fits
         fit = min(self.fits, key=lambda fit: fit.misses)
-        unseen = any(
-            Ref("a", l) not in fit.answers or not fit.answers[Ref("a", l)].answered.all()
-            for l in self.v.network.layers
-        )
-        if (
-            unseen
-            and fit.precision[0].unit < 0.01
-            and distance(fit.answers, self.v.values) < 0.1 * self.size(fit)
-        ):
-            yield from (
-                Fit(self.v, fit.answers, (fit.precision[1],) * 2, snap)
-                for snap in snaps()
-                if not self.shows_finer(fit, snap)
-            )
-
-    def shows_finer(self, fit: Fit, snap: Snap) -> bool:
-        """Has the learner handed in a z or an a with more digits than this?"""
-        forward = [(ref.kind, given.value) for ref, given in fit.answers.items() if ref.kind in FORWARD]
-        return any((np.abs(snap(kind, value) - value) > 1e-9).any() for kind, value in forward)
-
-    @staticmethod
-    def size(fit: Fit) -> int:
-        return sum(int(given.answered.sum()) for given in fit.answers.values())
+        given, rest = fit.answers, fit.precision[1]
+        if all(Ref("a", l) in given and given[Ref("a", l)].answered.all() for l in self.v.network.layers):
+            return
+        typed = [(ref.kind, g.value) for ref, g in given.items() if ref.kind in FORWARD]
+        possible = [
+            snap for snap in snaps(rest) if not any((abs(snap(k, x) - x) > 1e-9).any() for k, x in typed)
+        ]
+        if possible and not Fit(self.v, given, (Precision(0.01, 3), rest)).misses:
+            yield from (Fit(self.v, given, (snap.precision, rest), snap) for snap in possible)
 
     def is_promising(self, rival: View, fit: Fit) -> bool:
         """A quick test: the rival must come nearer to all the wrong answers but one."""

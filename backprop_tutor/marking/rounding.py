@@ -5,6 +5,7 @@ again, since the learner went on from it.
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,6 @@ from .answers import Answers, Given, place_value
 
 Range = tuple[Any, Any]  # midpoint and radius
 FORWARD = ("z", "a", "z_new", "a_new")
-Snap = Callable[[str, Array], Array]
 
 
 class Precision(NamedTuple):
@@ -28,6 +28,20 @@ class Precision(NamedTuple):
     def slack(self, values: Any) -> Any:
         figures = place_value(values, self.figures) if self.figures else 1e-12 * np.abs(values)
         return np.maximum(self.unit, figures) * (values != 0)
+
+
+class Snap(NamedTuple):
+    """One exact habit of rounding the forward pass."""
+
+    precision: Precision
+    truncates: bool
+    rounds: str  # "a", "za", or "za·" for the products too
+
+    def __call__(self, kind: str, values: Any) -> Any:
+        if kind[0] not in self.rounds:
+            return values
+        unit = np.maximum(self.precision.slack(values), 1e-300)
+        return (np.trunc if self.truncates else np.round)(values / unit * (1 + 1e-12)) * unit
 
 
 def precision_of(givens: Iterable[tuple[Given, Array]]) -> Precision | None:
@@ -47,6 +61,7 @@ def precision_of(givens: Iterable[tuple[Given, Array]]) -> Precision | None:
     unit = min(finest[len(finest) // 2], max(finest[0], 0.01), 0.1)
     units, figures = np.hstack(kinds)
     keeps_decimals = np.mean(units == unit) >= 0.7 and np.ptp(figures[units == unit]) > 0
+    keeps_decimals &= not ((figures == figures.max()) & (units > unit)).any()
     most = sorted(figures.max() for _, figures in kinds)[(len(kinds) - 1) // 2]
     return Precision(float(unit), None if keeps_decimals else max(float(most), 3))
 
@@ -66,9 +81,10 @@ def precisions(answers: Answers, truth: Values) -> tuple[Precision, Precision]:
 def rounds_to(given: Given, mid: Any, radius: Any = 0.0) -> Array:
     """Does some value in the range round, or truncate, to the digits typed?"""
     outwards = np.where(given.value == 0, np.abs(mid), (mid - given.value) * np.sign(given.value))
+    # A program may truncate 0.01, held as 0.00999…, to 0.009. But 0.5 never stands for 0.6.
     noise = 1e-14 * np.abs(given.value) + 1e-15
     return np.asarray(
-        (outwards - radius < given.unit * (1 - 1e-7) + noise)
+        (outwards - radius < given.unit * np.where(given.unit > 0.05, 1 - 1e-7, 1 + 1e-7) + noise)
         & (-outwards - radius <= given.unit * 0.5000001 + noise)
     )
 
@@ -130,7 +146,7 @@ class Walk:
                 np.where(np.isfinite(total), radius, 1e150),
             )
         if self.snap and ref.kind in FORWARD:
-            onward = self.snap(ref.kind, mid), 0 * radius
+            onward = through(partial(self.snap, ref.kind), (mid, radius))
         else:
             onward = (
                 (mid, radius)
@@ -173,6 +189,8 @@ class Walk:
         rounded = (isinstance(expr, Op) and expr.symbol not in "+−") or (
             isinstance(expr, Call) and expr.symbol != "−"
         )
+        if rounded and self.snap and precision is self.precision[0]:
+            return through(partial(self.snap, "·"), found)
         return loosened(found, precision) if rounded else found
 
     def carry(self, expr: Expr, env: Bindings, precision: Precision) -> Range:

@@ -72,7 +72,11 @@ def network(diagram: Diagram) -> Drawing:
             edges.insert(len(edges) * lit, stroke)
             few = diagram.unit is not None or len(diagram.weights) <= 4
             if lit and few and i is not None and j is not None and (weight := diagram.weights.get((i, j))):
-                t = 0.5 if diagram.unit is not None else 0.3 if l == diagram.layer else 0.7
+                t = (
+                    0.5
+                    if diagram.unit is not None
+                    else (0.5 if i == j else 0.7 if l == diagram.layer else 0.3)
+                )
                 above.append(Label((x0 + t * (x - x0), y0 + t * (y - y0)), (weight,), backed=True))
     for l, (title, column) in diagram.columns.items():
         above.append(Label((places[l, column[0].unit][0], 10), (Span(title, "quiet"),)))

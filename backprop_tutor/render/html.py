@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup, escape
 from math_core import LatexToMathML
 
-from ..document import Block, Diagram, Document, Step
+from ..document import Block, Document, Step
 from ..errors import printable
 from ..formulas.printing import Line, Span
 from ..formulas.spelling import LEVEL, SUBSCRIPT, SUP
@@ -77,12 +77,10 @@ def svg_text(line: Line) -> Markup:
 def slides(step: Step) -> Iterator[Sequence[Block]]:
     """A frame that would need small type goes on to another slide."""
     layout = Layout(100)
-    for frame in frames(step, list(step.build())):
+    for frame in frames(step, step.blocks()):
         slide: list[Block] = []
         for block in frame.blocks:
-            weight = len(layout.lines([*slide, block])) + 4 * any(
-                isinstance(b, Diagram) for b in (*slide, block)
-            )
+            weight = len(layout.lines([*slide, block]))
             if slide and weight > SLIDE_LINES and frame.unit is None:
                 yield slide
                 slide = []

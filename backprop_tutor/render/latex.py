@@ -94,7 +94,7 @@ def table(block: Table) -> Iterator[str]:
         max(width_of(header), *(len(row[k].text) for row in block.rows))
         for k, header in enumerate(block.headers)
     ]
-    caption = rf"{{\small {inline(block.caption)}}}\nopagebreak" * bool(block.caption)
+    caption = r"\medskip " + rf"{{\small {inline(block.caption)}}}\nopagebreak" * bool(block.caption)
     for group in column_groups([min(width, 44) for width in widths], 88):
         spec = "".join(
             "r@{}l" if numeric[k] else r">{\raggedright\arraybackslash}p{70mm}" if widths[k] > 44 else "l"
@@ -116,7 +116,7 @@ def table(block: Table) -> Iterator[str]:
         if len(rows) > 25:
             yield f"{caption}\n\\begin{{longtable}}[l]{{{spec}}}\n\\toprule {head} \\\\ \\midrule \\endhead\n{body}\\bottomrule\n\\end{{longtable}}"
         else:
-            yield f"{caption}\n\n\\begin{{tabular}}{{{spec}}}\n\\toprule {head} \\\\ \\midrule\n{body}\\bottomrule\n\\end{{tabular}}"
+            yield f"{caption}\n\n\\begin{{tabular}}{{{spec}}}\n\\toprule {head} \\\\ \\midrule\n{body}\\bottomrule\n\\end{{tabular}}\\medskip"
         caption = ""
 
 
@@ -181,6 +181,6 @@ def write(document: Document) -> str:
         *map(block_text, document.preface),
     ]
     for step, number in document.numbered():
-        parts += [rf"\step{{{inline([literal(step.title)])}}}{{{number}}}", *map(block_text, step.build())]
+        parts += [rf"\step{{{inline([literal(step.title)])}}}{{{number}}}", *map(block_text, step.blocks())]
     body = "\n\n".join(parts)
     return OTHER_ENGINE * (r"\otherscript{" in body) + PREAMBLE + body + "\n\n\\end{document}\n"

@@ -67,6 +67,6 @@ def write(document: Document) -> str:
     for step, number in document.numbered():
         parts += [
             f"## {inline([literal(step.title)])}{number and f' ({number})'}",
-            *map(block_text, step.build()),
+            *map(block_text, step.blocks()),
         ]
     return "\n\n".join(parts) + "\n"

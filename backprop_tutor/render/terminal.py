@@ -60,7 +60,7 @@ def parts(document: Document, layout: Layout) -> Iterator[list[Line]]:
         for line in layout.paragraph(block, 0)
     ]
     for step, number in document.numbered():
-        yield [(), *layout.heading(step.title, number), *layout.lines(step.build())]
+        yield [(), *layout.heading(step.title, number), *layout.lines(step.blocks())]
 
 
 def show(document: Document, console: Console) -> None:

@@ -151,7 +151,10 @@ def row_cells(node: Node, due: int) -> list[Node]:
 def grid(node: Node, columns: int) -> list[list[Node]]:
     """The cells of a number, a list or a matrix, row by row."""
     cells = items(node)
-    if any(isinstance(cell.value, list) for cell in cells):
+    line_each = len({cell.line for cell in cells}) == len(cells) > 1 and all(
+        " " in str(cell.value) for cell in cells
+    )
+    if line_each or any(isinstance(cell.value, list) for cell in cells):
         return [row_cells(row, columns) for row in cells]
     if any(isinstance(cell.value, str) and ";" in cell.value for cell in cells):
         rows = ", ".join(str(cell.value) for cell in cells).strip("[]; ").split(";")

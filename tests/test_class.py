@@ -1,0 +1,192 @@
+"""Variants, quizzes, worksheets, and a whole class from sheets out to marks in."""
+
+import csv
+import json
+import re
+from random import Random
+
+import learners
+import numpy as np
+import pytest
+from networks import ONE_STEP
+
+from backprop_tutor import load
+
+NAMES = [
+    "<b>Ann</b> & 50% $x$",
+    "../../etc/passwd",
+    "=SUM(A1)",
+    "Řehoř Čížek",
+    "דנה לוי",
+    "CON",
+    "a/b",
+    "A b",
+]
+
+
+def test_a_variant_never_changes():
+    """Sheets that were handed out must still be marked by the same numbers."""
+    lesson = load("one-step", variant="7")
+    assert lesson.view.update.x.tolist() == [[0.3, 1.5]]
+    assert [lesson.values[name].tolist() for name in ("W1", "b1", "W2", "b2")] == [
+        [[-0.7, -0.2], [0.6, 0.4]],
+        [0.1, -0.7],
+        [[0.8, 0.4]],
+        [0.4],
+    ]
+
+
+@pytest.mark.parametrize("name", ["one-step", "mazur", "xor", "dead-relu", "regularization"])
+def test_variants_are_fair(name):
+    variants = [load(name, variant=id).values for id in range(15)]
+    assert len({str(v["W1"]) + str(v["W2"]) for v in variants}) == 15
+    for v in variants:
+        for l in (1, 2):
+            assert v[f"W{l}"].all()
+            assert np.array_equal(v[f"W{l}"], v[f"W{l}"].round(1))
+            assert (v[f"slope{l}"].max(axis=0) > 0.07).all()
+            assert np.abs(v[f"W{l}_new"] - v[f"W{l}"]).min() > 2e-4
+
+
+def test_a_scenario_with_no_fair_variant_says_why(tutor):
+    assert "too small to see" in tutor(
+        "run", "one-step", "--variant", 1, "--set", "training.learning_rate=1e-9", status=2
+    )
+
+
+def test_the_quiz(tutor, write):
+    write("s.yaml", ONE_STEP + "quiz: {ask: [a2, delta2, delta1, loss, 'W2_new[1,1]']}")
+    text = " ".join(
+        tutor("quiz", "s.yaml", input="much\n0,547\n−0.4534\n-0.1124\n\n\n1.68e-2\n0\n0.1028\nq\n")
+        .replace("▌", "")
+        .split()
+    )
+    parts = [
+        "not a number",
+        "Right",
+        "matches output-slope-left-out",
+        "Hint δ⁽²⁾₁ =",
+        "Right",
+        "Hint δ⁽¹⁾₁",
+        "Answer δ⁽¹⁾₁",
+        "−0.0180",
+        "Right",
+        "too few digits",
+    ]
+    assert re.search(".*".join(map(re.escape, [*parts, "Score: 3.5 of 6"])), text)
+
+
+@pytest.mark.parametrize("ending", ["html", "md", "tex", "txt", "json"])
+def test_a_worksheet_does_not_hold_its_answers(tutor, folder, ending):
+    tutor("quiz", "mazur", "--variant", "x", "-o", f"sheet.{ending}")
+    sheet, key = ((folder / f"{name}.{ending}").read_text() for name in ("sheet", "sheet-key"))
+    answers = [
+        f"{abs(value):.12f}"[:5]
+        for value in load("mazur", variant="x").key().answers.values()
+        if abs(round(value, 3) - value) > 1e-9
+    ]
+    assert sum(answer in key for answer in answers) > 15
+    assert not [answer for answer in answers if answer in sheet]
+
+
+def marks(folder):
+    return list(csv.DictReader((folder / "marks.csv").read_text("utf-8-sig").splitlines()))
+
+
+def test_a_roster_of_120_goes_round(tutor, write, folder):
+    write("class.csv", "Name;ID\n" + "".join(f"Student {k};s{k}\n" for k in range(120)))
+    tutor("quiz", "one-step", "--roster", "class.csv", "-o", "out", "--format", "markdown")
+    assert (len(list((folder / "out").iterdir())), len(list((folder / "out-keys").iterdir()))) == (240, 120)
+    planted, random = {}, Random(0)
+    for k in range(118):
+        # The student reads the numbers off their own sheet.
+        rows = re.findall(r"(?m)^\| \d \|(.*)\|$", (folder / f"out/s{k}.md").read_text().replace("−", "-"))
+        *units, example = [[float(cell) for cell in row.split("|")] for row in rows]
+        W, b = [[row[:2] for row in units[:2]], [units[2][:2]]], [[row[2] for row in units[:2]], units[2][2:]]
+        problem = learners.Problem(
+            W, b, ["sigmoid"] * 2, "half_squared_error", [(example[:2], example[2:])], 1
+        )
+        planted[f"s{k}"] = bug = random.choice(
+            [
+                None,
+                None,
+                "hidden-slope-left-out",
+                "bias-left-out",
+                "updated-weights-going-back",
+                "uphill-update",
+            ]
+        )
+        write(
+            f"out/s{k}.yaml",
+            {"scenario": "xor", "variant": "easy", **learners.sheet(problem, learners.Habits(), bug)},
+        )
+    write("out/s118.yaml", "a1: [")
+    (folder / "out/s119.yaml").unlink()
+    write("out/s0.py", "open('ran', 'w')")
+    assert "Missing: Student 119" in tutor(
+        "check", "out", "one-step", "--roster", "class.csv", "-o", "marks.csv", status=1
+    )
+    rows = {row["file"] or row["id"]: row for row in marks(folder)}
+    assert [rows[name]["status"] for name in ("s118.yaml", "s119", "s0.py")] == [
+        "unreadable",
+        "missing",
+        "not run",
+    ]
+    assert not (folder / "ran").exists()
+    lost = {
+        None: 0,
+        "hidden-slope-left-out": 2,
+        "bias-left-out": 3,
+        "updated-weights-going-back": 2,
+        "uphill-update": 9,
+    }
+    for id, bug in planted.items():
+        row = rows[f"{id}.yaml"]
+        assert (row["status"], row["mistakes"].split()[:1]) == (
+            ("not passed", [bug]) if bug else ("passed", [])
+        ), id
+        assert 28 - lost[bug] <= int(row["earned"]) <= 28 - bool(bug)
+    assert "--force" in tutor("quiz", "one-step", "--roster", "class.csv", "-o", "out", status=2)
+
+
+def test_names_stay_text_in_files_and_marks(tutor, write, folder):
+    write("class.csv", "name\n" + "\n".join(NAMES))
+    tutor("quiz", "one-step", "--roster", "class.csv", "-o", "out")
+    assert sorted(path.name for path in folder.iterdir()) == ["class.csv", "out", "out-keys"]
+    stems = {"b-Ann-b-50-x", "etc-passwd", "SUM-A1", "Řehoř-Čížek", "דנה-לוי", "CON-1", "a-b", "A-b-2"}
+    assert {path.stem for path in (folder / "out").iterdir()} == stems
+    assert "&lt;b&gt;Ann&lt;/b&gt; &amp; 50% $x$" in (folder / "out/b-Ann-b-50-x.html").read_text()
+    for path in (folder / "out").glob("*.yaml"):
+        value = load("one-step", variant=NAMES[0]).values["loss"]
+        path.write_text(path.read_text().replace("loss: _", f"loss: {value:.6f}"))
+    tutor("check", "out", "one-step", "--roster", "class.csv", "-o", "marks.csv", status=1)
+    assert {row["student"] for row in marks(folder)} == {
+        f"'{name}" if name[0] == "=" else name for name in NAMES
+    }
+    assert [row["student"] for row in marks(folder) if row["status"] == "passed"] == NAMES[:1]
+    assert tutor.json("check", "out/b-Ann-b-50-x.yaml")["passed"]
+
+
+def test_a_folder_without_a_roster_and_code_on_request(tutor, write, folder):
+    write("in/ann.yaml", {"variant": 3, "loss": f"{load('one-step', variant=3).values['loss']:.4f}"})
+    write("in/bob.yaml", {"delta2": "-0.4534"})
+    write("in/cat.py", "def backprop(weights, biases, x, y): return [0 * w for w in weights], biases")
+    report = tutor.json("check", "in", "one-step", "--code", status=1)
+    assert [(row["student"], row["status"]) for row in report["students"]] == [
+        ("ann", "passed"),
+        ("bob", "not passed"),
+        ("cat", "not passed"),
+    ]
+    assert report["commonest"] == {"output-slope-left-out": 1}
+    tutor("check", "in", "one-step", "-o", "feedback.html", status=1)
+    assert "Feedback · bob" in (folder / "feedback.html").read_text()
+    assert "is an input" in tutor(
+        "check", "in", "one-step", "-o", "in/ann.yaml", "--format", "json", status=2
+    )
+    assert json.loads((folder / "in/ann.yaml").read_text())["variant"] == 3
+
+
+def test_a_student_listed_twice_is_refused(tutor, write):
+    assert "row 3" in tutor(
+        "quiz", "xor", "--roster", write("c.csv", "name\nAnn\nAnn"), "-o", "out", status=2
+    )

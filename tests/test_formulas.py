@@ -1,0 +1,259 @@
+"""Every printed formula, read back from its text, gives the traced value."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from networks import harsh_scenario, random_scenario
+
+from backprop_tutor import TutorError, load
+from backprop_tutor.document import Table, Worked
+from backprop_tutor.engine.optimizers import OPTIMIZERS
+from backprop_tutor.formulas.definitions import definition
+from backprop_tutor.formulas.digits import show
+from backprop_tutor.formulas.expressions import Ref
+from backprop_tutor.formulas.kinds import entries, in_order
+from backprop_tutor.formulas.mistakes import CATALOGUE
+from backprop_tutor.formulas.names import read_name
+from backprop_tutor.formulas.notations import NOTATIONS
+from backprop_tutor.formulas.spelling import LEVEL, to_ascii, to_latex
+from backprop_tutor.lesson.view import first_difference
+
+
+def sigmoid(z):
+    return 1 / (1 + np.exp(-z))
+
+
+CALCULATOR = {
+    "sigmoid": ("σ", sigmoid, lambda z: sigmoid(z) * sigmoid(-z)),
+    "tanh": ("tanh", np.tanh, lambda z: 1 / np.cosh(z) ** 2),
+    "relu": ("ReLU", lambda z: max(z, 0), lambda z: float(z > 0)),
+    "leaky_relu": ("LReLU", lambda z: max(z, z / 100), lambda z: 1 if z > 0 else 0.01),
+    "linear": ("f", lambda z: z, lambda z: 1),
+    "softmax": ("softmax", None, None),
+}
+
+
+def text_of(line):
+    return "".join(span.text for span in line)
+
+
+def calculate(text, activation="sigmoid"):
+    """What a learner's calculator makes of a line of numbers."""
+    symbol, f, slope = CALCULATOR[activation]
+    text = re.sub("[⁰¹²³⁴-⁹]+", lambda m: "**" + m[0].translate(LEVEL), text.replace("log₁₀", "lg"))
+    for old, new in {"−": "-", "·": "*", "½": "0.5", "√": "sqrt", "′": "_prime", "∞": "inf"}.items():
+        text = text.replace(old, new)
+    keys = {symbol: f, "g": f, f"{symbol}_prime": slope, "g_prime": slope, "inf": math.inf}
+    with np.errstate(all="ignore"):
+        return eval(text, keys | {"exp": np.exp, "ln": np.log, "lg": np.log10, "sqrt": np.sqrt})
+
+
+def last_place(text):
+    digits, _, power = text.replace("−", "-").partition("e")
+    return 10.0 ** (int(power or 0) - (3 if power else 4)) if digits else 0
+
+
+def every_entry(v):
+    return (entry for ref in in_order(v.network) for entry in entries(v.network, ref))
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("seed", range(24))
+def test_a_calculator_gets_every_value_from_its_line(lesson, seed, notation):
+    scenario = random_scenario(
+        seed, weights=[1, 1, 3][seed % 3], width=[3, 3, 3, 10][seed % 4], depth=[3, 3, 3, 1][seed % 4]
+    )
+    scenario["training"]["optimizer"] = list(OPTIMIZERS)[seed // 4 % len(OPTIMIZERS)]
+    v = lesson(scenario, notation=notation, after=seed % 3).view
+    for ref in every_entry(v):
+        name, symbolic, numeric, result = v.pen.work(ref)
+        activation, value = v.network.layers[ref.layer].activation.name, v.symbols.sign(ref) * v.values[ref]
+        assert calculate(result.text) == pytest.approx(value, abs=0.51 * last_place(result.text)), name
+        assert calculate(text_of(numeric), activation) == pytest.approx(
+            value, abs=1.01 * last_place(result.text) + 1e-15
+        ), name
+        if "Σ" not in (text := text_of(symbolic)) and not re.search(
+            "more|[ηλαβμεmNᵗ]", text.replace("new", "")
+        ):
+            # The symbols, looked up by name alone, give the value too.
+            named = [
+                (span.text, read_name(v.symbols, span.text))
+                for span in symbolic
+                if span.role or span.text[0] in "yEJnp"
+            ]
+            for symbol, found in sorted(named, key=lambda pair: -len(pair[0])):
+                text = text.replace(symbol, f"({found.sign * v.values[found.ref]!r})")
+            assert calculate(text, activation) == pytest.approx(value, rel=1e-7, abs=1e-12), name
+
+
+@pytest.mark.parametrize("z", [-1000, -40, 25, 40, 1000])
+@pytest.mark.parametrize(
+    ("activation", "loss"),
+    [("sigmoid", "binary_cross_entropy"), ("softmax", "cross_entropy"), ("tanh", "squared_error")],
+)
+def test_lines_stay_traceable_under_saturation(lesson, z, activation, loss):
+    layers = [{"units": 2, "activation": activation, "weights": [[z], [0.5]]}]
+    v = lesson({"inputs": 1, "layers": layers, "loss": loss, "examples": [{"x": 1, "y": [0, 1]}]}).view
+    for ref in (
+        Ref("a", 1, (0,)),
+        Ref("losses", 1),
+        Ref("delta", 1, (0,)),
+        *[Ref("slope", 1, (0,))] * (activation != "softmax"),
+    ):
+        _, _, numeric, result = v.pen.work(ref)
+        assert calculate(text_of(numeric), activation) == pytest.approx(
+            v.values[ref], abs=1.01 * last_place(result.text)
+        )
+
+
+@pytest.mark.parametrize("mistake", CATALOGUE, ids=lambda mistake: mistake.id)
+def test_each_mistake_is_written_as_it_is_computed(lesson, mistake):
+    for form in range(len(mistake.forms)):
+        effects = 0
+        for seed in range(400):
+            scenario = random_scenario(seed)
+            if len(scenario["layers"]) == 1:
+                continue
+            v = lesson(scenario, after=1).view
+            wrong = v.under(mistake.plant(v.network, form))
+            if not mistake.layers(v.network, form) or not first_difference(wrong, v):
+                continue
+            for ref in in_order(v.network):
+                written = wrong.values.over_entries(
+                    definition(wrong.values.case, wrong.values.lettered(ref)), ref
+                )
+                assert written == pytest.approx(wrong.values.row(ref), rel=1e-8, abs=1e-12), (seed, form, ref)
+            assert all(
+                wrong.worked(ref).sides
+                for ref in every_entry(wrong)
+                if ref.kind in mistake.forms[form].definitions
+            )
+            if (effects := effects + 1) == 4:
+                break
+        assert effects == 4
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("seed", range(12))
+def test_every_name_can_be_pasted_back(lesson, seed, notation):
+    scenario = random_scenario(seed, width=12 if seed < 3 else 3, depth=2 if seed < 3 else 3)
+    scenario["training"]["optimizer"] = "adam"
+    v = lesson(scenario, notation=notation).view
+    given = (Ref(kind, l) for kind, l in [("a", 0), ("y", v.network.n), ("W", 1), ("vW_old", 1)])
+    for ref in [*every_entry(v), *(entry for ref in given for entry in entries(v.network, ref))]:
+        symbol = v.symbols.symbol(ref)
+        for text in (symbol, to_ascii(symbol), v.typed(ref)):
+            assert read_name(v.symbols, text).parts == (ref,), text
+        assert read_name(v.symbols, symbol).sign == v.symbols.sign(ref)
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("name", ["regularization", "han-kamber", "iris"])
+def test_every_name_on_a_screen_can_be_explained(name, notation):
+    lesson = load(name, notation=notation)
+    blocks = [block for step in lesson.steps().document.steps for block in step.blocks()]
+    spans = [
+        span
+        for b in blocks
+        if isinstance(b, Worked)
+        for span in (b.name, *b.sides[0])
+        if span.role and not span.value_of
+    ]
+    spans += [row[0] for b in blocks if isinstance(b, Table) for row in b.rows if row[0].role]
+    names = sorted({span.text for span in spans if not re.fullmatch(r"[−\d.e-]+", span.text)})
+    assert len(names) > 40
+    for text in names[:: 1 if name == "han-kamber" else 5]:
+        assert f"Where {text} comes from" in str(lesson.explain(text))
+
+
+def test_names_are_read_in_the_notation_in_force():
+    ng, numbered = load("one-step", notation="ng").view.symbols, load("han-kamber").view.symbols
+    assert read_name(ng, "a2").parts == (Ref("a", 1),)
+    assert read_name(ng, "Theta1").parts == (Ref("b", 1), Ref("W", 1))
+    assert read_name(ng, "D2[1,0]").parts == (Ref("db", 2, (0,)),)
+    assert read_name(ng, "Delta1[2,1]").parts == (Ref("dW_sum", 1, (1, 0)),)
+    assert read_name(numbered, "w15").parts == (Ref("W", 1, (1, 0)),)
+    assert read_name(numbered, "Err6") == ((Ref("delta", 2, (0,)),), -1)
+    for text, cause in [
+        ("delta1", "input layer"),
+        ("z9", "from 2 to 3"),
+        ("a2[3]", "2 numbers"),
+        ("dleta2", "delta"),
+    ]:
+        with pytest.raises(TutorError, match=cause):
+            read_name(ng, text)
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("seed", range(20))
+def test_the_printed_paths_sum_to_the_gradient(lesson, seed, notation):
+    found = lesson(random_scenario(seed, depth=4), notation=notation, digits=12)
+    v = found.view
+    for ref in [Ref("dW_example", 1, (0, 0)), *[Ref("db_example", 1, (0,))] * ("db1" in found.values)]:
+        result = found.explain(v.symbols.symbol(ref))
+        lines = [b for b in result.document.steps[0].blocks() if isinstance(b, Worked)]
+        paths = [calculate(text_of(b.sides[1])) for b in lines if b.name.text.startswith("path")]
+        total = next((b for b in lines if "path 1" in text_of(b.sides[0])), None)
+        rest = (
+            calculate(text_of(total.sides[1])) - sum(paths)
+            if total and "other" in text_of(total.sides[0])
+            else 0
+        )
+        assert sum(paths) + rest == pytest.approx(v.pen.value(ref), abs=1e-10)
+        assert np.abs(paths) == pytest.approx([abs(path["product"]) for path in result.paths], abs=1e-10)
+
+
+def test_the_paths_shown_are_the_largest(lesson):
+    layers = [{"units": 4, "activation": "tanh"}] * 4
+    found = lesson(
+        {"inputs": 1, "layers": layers, "loss": "squared_error", "examples": [{"x": 1, "y": [1, 0, 1, 0]}]}
+    )
+    v = found.values
+    every = (
+        np.einsum(
+            "k,kj,j,ji,i,i->kji",
+            v["delta4"][0],
+            v["W4"],
+            v["slope3"][0],
+            v["W3"],
+            v["slope2"][0],
+            v["W2"][:, 0],
+        )
+        * v["slope1"][0, 0]
+    )
+    assert every.sum() == pytest.approx(v["dW1"][0, 0])
+    assert sorted(abs(path["product"]) for path in found.explain("dW1[1,1]").paths) == pytest.approx(
+        np.sort(np.abs(every), None)[-3:]
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_harsh_networks_print_in_every_format(lesson, seed):
+    result = lesson(harsh_scenario(seed), notation=list(NOTATIONS)[seed % 3]).run()
+    assert all(
+        "Gradient check" in result.text(format) for format in ("terminal", "markdown", "latex", "html")
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.6457123, "0.6457"),
+        (-0.6, "−0.6"),
+        (0.00043856, "4.386e-4"),
+        (-1e-9, "−1e-9"),
+        (-0.0, "0"),
+        (0.52498, "0.5250"),
+        (1e10 / 3, "3.333e9"),
+        (100, "100"),
+    ],
+)
+def test_numbers_keep_their_significant_digits(value, text):
+    assert show(value) == text
+
+
+def test_one_spelling_gives_ascii_and_latex():
+    assert to_ascii("∂E/∂W⁽²⁾₁₂ = δ⁽²⁾₁ · a⁽¹⁾₁₂") == "dE/dW2[1,2] = delta2[1] * a1[12]"
+    assert to_latex("∂E/∂W⁽²⁾₁₂", fractions=True) == r"\frac{\partial E}{\partial W^{(2)}_{12}}"

@@ -1,0 +1,240 @@
+"""Marking a learner's numbers."""
+
+import re
+from random import Random
+
+import learners
+import numpy as np
+import pytest
+from networks import ONE_STEP, wide_scenario
+
+from backprop_tutor import load
+from backprop_tutor.formulas.mistakes import MISTAKES
+from backprop_tutor.formulas.notations import NOTATIONS
+from backprop_tutor.marking.exercise import asked
+
+USUAL = (
+    "z1",
+    "a1",
+    "z2",
+    "a2",
+    "loss",
+    "delta2",
+    "delta1",
+    "dW2",
+    "db2",
+    "dW1",
+    "db1",
+    "W2_new",
+    "b2_new",
+    "W1_new",
+    "b1_new",
+)
+
+
+def typed(values, digits=4):
+    return np.char.mod(f"%.{digits}f", values).tolist()
+
+
+def sheet(lesson, names=USUAL, **changes):
+    return {name: typed(changes.get(name, lambda value: value)(lesson.values[name]), 5) for name in names}
+
+
+def verdicts(result):
+    return {answer["name"]: answer["verdict"] for answer in result.answers}
+
+
+@pytest.mark.parametrize("part", range(3))
+def test_correct_work_is_not_accused(lesson, part):
+    cases = (learners.correct_case(Random(seed)) for seed in range(100 * part, 100 * part + 100))
+    assert [
+        (habits, answers) for p, habits, answers in cases if lesson(p.yaml()).check(answers).first_wrong
+    ] == []
+
+
+@pytest.mark.parametrize(("digits", "least"), [(4, 0.97), (3, 0.94)])
+def test_planted_mistakes_are_named(lesson, digits, least):
+    cases = (learners.mistaken_case(Random(seed), digits) for seed in range(250))
+    assert np.mean([bug in lesson(p.yaml()).check(answers).mistakes for p, _, answers, bug in cases]) >= least
+
+
+def test_the_learners_know_the_whole_catalogue():
+    assert {*learners.MISTAKES, "gradients-not-reset"} == set(MISTAKES)
+    wrong = load("xor", after=1, bug="gradients-not-reset")
+    assert load("xor", after=1).check(sheet(wrong)).mistakes == ["gradients-not-reset"]
+
+
+def test_a_mistake_in_one_layer_only():
+    answers = sheet(load("one-step")) | sheet(load("one-step", bug="uphill-update"), ["W1_new", "b1_new"])
+    result = load("one-step").check(answers)
+    assert (result.mistakes, result.first_wrong) == (["uphill-update"], "W1_new[1,1]")
+
+
+def test_an_error_carried_forward_counts_once():
+    answers = sheet(load("one-step", set="b1[1]=0.47"), set(USUAL) - {"b1_new"})
+    result = load("one-step").check(answers)
+    assert [name for name, verdict in verdicts(result).items() if verdict in ("mistake", "unexplained")] == [
+        "z1[1]"
+    ]
+    assert verdicts(result)["dW2[1,1]"] == "follows"
+    assert (result.passed, result.mistakes, result.score) == (False, [], 25 / 28)
+
+
+@pytest.mark.parametrize(
+    ("text", "slip"), [("-0.6457", "sign-slip"), ("0.06457", "decimal-slip"), ("0.6547", "swapped-digits")]
+)
+def test_slips_are_named(text, slip):
+    result = load("one-step").check(sheet(load("one-step")) | {"a1": [text, "0.5250"]})
+    assert (result.mistakes, result.first_wrong, result.score) == ([slip], "a1[1]", 27 / 28)
+
+
+WEIGHTS = ("dW1", "dW2", "W1_new", "W2_new")
+CONVENTIONS = {
+    "δ negated": lambda l: sheet(l, delta1=np.negative, delta2=np.negative),
+    "1/m in δ": lambda l: sheet(l, delta1=lambda d: d / 3, delta2=lambda d: d / 3),
+    "transposed": lambda l: sheet(l, **dict.fromkeys(WEIGHTS, np.transpose)),
+    "examples in columns": lambda l: sheet(l, ["z1", "a1"], z1=np.transpose, a1=np.transpose),
+    "leading 1": lambda l: sheet(l, a1=lambda a: np.hstack([np.ones((3, 1)), a])),
+    "one example's gradient": lambda l: {
+        "dW1": typed(l.values["dW1_example"]),
+        "db2": typed(l.values["db2_example"]),
+    },
+    "summed, then divided": lambda l: sheet(l, ["db1", "b1_new"], db1=lambda d: 3 * d),
+}
+
+
+@pytest.mark.parametrize("name", CONVENTIONS)
+def test_a_convention_used_throughout_passes_with_a_note(name):
+    lesson = load("regularization", notation="standard")
+    result = lesson.check(CONVENTIONS[name](lesson))
+    assert result.passed
+    assert "convention" in verdicts(result).values()
+    assert "That is a convention" in " ".join(str(result).replace("▌", "").split())
+
+
+def test_a_convention_does_not_excuse_a_mistake():
+    lesson = load("regularization", notation="standard")
+    assert not lesson.check(sheet(lesson, delta1=np.negative)).passed
+    assert (
+        "sum-not-mean"
+        in lesson.check(sheet(lesson, ["db1", "db2"], db1=lambda d: 3 * d, db2=lambda d: 3 * d)).mistakes
+    )
+    assert lesson.check(sheet(load("regularization", bug="transposed-gradient"))).mistakes == [
+        "transposed-gradient"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "words"),
+    [
+        ("one-step", {"loss": "squared_error"}, "loss: squared_error"),
+        ("xor", {"reduction": "sum"}, "reduction: sum"),
+        ("mazur", {"layers.1.bias": "trained", "layers.2.bias": "trained"}, "bias: trained"),
+        ("regularization", {"regularization.form": "lambda"}, "form: lambda"),
+        ("one-step", {"W1": [[0.5, 0.2], [-0.3, 0.8]]}, "transposed weights"),
+    ],
+)
+def test_a_neighbouring_scenario_is_named_first(name, settings, words):
+    result = load(name, notation="standard").check(sheet(load(name, notation="standard", set=settings)))
+    assert not result.passed
+    assert words in result.right_for[0]
+    assert result.feedback.startswith("These numbers are right for")
+    assert ("sum-not-mean" in result.mistakes) == (name == "xor") or result.mistakes == []
+
+
+def test_work_on_another_example_is_recognised():
+    assert load("xor").check({"a1": typed(load("xor").values["a1"][1])}).right_for == ["example: 2"]
+
+
+def test_ties_are_listed_with_a_value_that_parts_them():
+    result = load("mazur").check(
+        {
+            "W1_new[1,1]": typed(load("mazur", bug="one-path-only").values["W1_new"][0, 0], 5),
+            "a1": typed(load("mazur").values["a1"], 6),
+        }
+    )
+    assert "one-path-only" in result.mistakes
+    tie = load("one-step").check({"delta2": "-0.4534", "a2": "0.5466", "W2_new[1,1]": "0.9927"})
+    assert tie.mistakes == ["output-slope-left-out"]
+    both = load("xor").check({"db1": typed(4 * load("xor").values["db1"], 5)})
+    assert {"sum-not-mean", "bias-gradient-scale"} <= set(both.mistakes)
+    assert "to tell them apart" in " ".join(str(both).split())
+
+
+@pytest.mark.parametrize("name", ["one-step", "mazur", "xor", "dead-relu", "vanishing"])
+@pytest.mark.parametrize("digits", [0, 2, 4])
+def test_zeros_copied_weights_and_an_empty_sheet_earn_nothing(name, digits):
+    lesson = load(name)
+    zeros = {name: typed(0 * lesson.values[name], digits) for name in USUAL}
+    copied = {name: typed(lesson.values[name[:2]], digits or 2) for name in USUAL if name.endswith("_new")}
+    for answers in (zeros, copied, zeros | copied, {}, {"a1": None}):
+        result = lesson.check(answers)
+        assert (result.passed, result.score) == (False, 0)
+
+
+def test_a_few_coarse_entries_fail_no_one():
+    result = load("mazur").check(sheet(load("mazur"), ["a1", "a2"]) | {"dW1[1,1]": "0.00"})
+    assert (result.passed, verdicts(result)["dW1[1,1]"]) == (True, "too-coarse")
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("name", ["xor", "han-kamber", "mazur"])
+def test_a_blank_file_filled_in_from_the_screens_earns_full_marks(tutor, folder, name, notation):
+    tutor("new", "a.yaml", "--answers", "--from", name, "--notation", notation)
+    assert tutor.json("check", "a.yaml", status=1)["score"] == 0
+
+    v, text = load(name, notation=notation).view, (folder / "a.yaml").read_text()
+    head, *rest = re.split(r"(?<=[ \[])_(?=[,\]\n])", text)
+    (folder / "a.yaml").write_text(
+        head + "".join(f"{v.pen.value(ref):.6f}{part}" for ref, part in zip(asked(v), rest, strict=True))
+    )
+    report = tutor.json("check", "a.yaml")
+    assert (report["score"], {answer["verdict"] for answer in report["answers"]}) == (1, {"correct"})
+
+
+@pytest.mark.parametrize("convert", [np.float64, np.float32, lambda values: np.round(values, 4)])
+def test_arrays_saved_by_a_program(tutor, convert):
+    np.savez("right.npz", **{name: convert(value) for name, value in load("xor").values.items()})
+    np.savez(
+        "wrong.npz", **{name: convert(value) for name, value in load("xor", bug="z-for-a").values.items()}
+    )
+    assert tutor.json("check", "right.npz", "xor")["score"] == 1
+    assert tutor.json("check", "wrong.npz", "xor", status=1)["mistakes"] == ["z-for-a"]
+
+
+def test_a_large_network(lesson):
+    wrong = lesson(wide_scenario(5), bug="hidden-slope-left-out").values
+    result = lesson(wide_scenario(5)).check({name: wrong[name] for name in ("a1", "dW2", "dW1")})
+    assert result.mistakes == ["hidden-slope-left-out"]
+    assert len(str(result).splitlines()) < 60
+
+
+def test_an_archive_is_never_unpickled(tutor, folder):
+    class Trap:
+        def __reduce__(self):
+            return open, ("sprung", "w")
+
+    np.savez("a.npz", a1=np.array([Trap()]))
+    assert "Cannot read a.npz" in tutor("check", "a.npz", "xor", status=2)
+    assert not (folder / "sprung").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a1: [0.6, 0.5]", "Name the scenario"),
+        ("scenario: xor\na1: [0,62, 0,45]", "decimal comma"),
+        ("scenario: xor\ndleta1: 1", "line 2"),
+        ("scenario: xor\na1[1]: 0.1\na1: [0.2, 0.3]", "already answered"),
+        ("scenario: xor\nloss: much", "not a number"),
+        (ONE_STEP, "This is a scenario"),
+    ],
+)
+def test_bad_answers_files(tutor, write, text, cause):
+    tutor("run", "xor")  # check never falls back on the scenario last named
+    assert cause in tutor("check", write("a.yaml", text), status=2)
+
+
+def test_a_scenario_is_found_beside_the_answers(tutor, write):
+    write("week/s.yaml", ONE_STEP)
+    assert tutor.json("check", write("week/a.yaml", "scenario: s.yaml\nloss: 0,1028\nz1: [_, 0.1]"))["passed"]
