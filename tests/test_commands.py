@@ -16,7 +16,9 @@ from backprop_tutor.scenario.finding import COURSE
 NUMBER = r"\d+\.\d+(?:e-?\d+)?"
 
 
-@pytest.mark.parametrize("order", itertools.permutations(["run xor.yaml", "step --layer 2", "gradcheck"]))
+@pytest.mark.parametrize(
+    "order", list(itertools.permutations(["run xor.yaml", "step --layer 2", "gradcheck"]))
+)
 def test_the_three_commands_work_in_an_empty_folder(tutor, folder, order):
     assert all(tutor(*command.split()).startswith("Scenario: xor") for command in order)
     assert not list(folder.iterdir())

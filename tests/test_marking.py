@@ -172,6 +172,20 @@ def test_zeros_copied_weights_and_an_empty_sheet_earn_nothing(name, digits):
         assert (result.passed, result.score) == (False, 0)
 
 
+def test_zeros_that_follow_from_a_zero_earn_nothing():
+    lesson = load("mazur")
+    lazy = {
+        name: typed(lesson.values[name[:2]] if "new" in name else 0 * lesson.values[name])
+        for name in USUAL[5:]
+    }
+    assert lesson.check(sheet(lesson, USUAL[:5]) | lazy).score == 9 / 29
+
+
+def test_right_work_at_the_digits_asked_earns_full_marks():
+    lesson = load("mazur", set="quiz.digits=2")
+    assert lesson.check({name: typed(lesson.values[name], 2) for name in USUAL}).score == 1
+
+
 def test_a_few_coarse_entries_fail_no_one():
     result = load("mazur").check(sheet(load("mazur"), ["a1", "a2"]) | {"dW1[1,1]": "0.00"})
     assert (result.passed, verdicts(result)["dW1[1,1]"]) == (True, "too-coarse")

@@ -1,13 +1,12 @@
 """Each value's definition in terms of earlier values: the page of mathematics, entry by entry."""
 
 from collections.abc import Callable, Container
-from functools import partial, reduce
-from operator import add
+from functools import partial
 from types import SimpleNamespace
 from typing import NamedTuple
 
 from ..engine.network import PENALTY_FORMS, Network
-from .expressions import Call, Expr, Index, Num, Ref, Sum, substitute
+from .expressions import Call, Expr, Index, Num, Ref, Sum, joined, substitute
 from .kinds import AFTERWARDS, KINDS, W, a, b, da, delta, slope, y, z
 
 SETTING_SYMBOLS = {"momentum": "μ", "alpha": "α", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"}
@@ -73,7 +72,7 @@ def example_loss(c: Case, n: int) -> Expr:
 def penalty(c: Case, n: int) -> Expr:
     squares = (c.over(l, c.over(l - 1, W(l, "i", "j") ** 2, "j"), "i") for l in c.network.layers)
     factor: Expr = PENALTY_FORMS[c.network.penalty_form](*c.penalty_numbers)
-    return factor * reduce(add, squares)
+    return factor * joined("+", list(squares))
 
 
 def cost(c: Case, n: int) -> Expr:

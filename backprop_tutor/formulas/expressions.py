@@ -5,7 +5,7 @@ letter to a number gives one entry. Binding it to an array gives all the entries
 """
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
@@ -131,6 +131,12 @@ def evaluate(expr: Expr, lookup: Callable[[Ref, Bindings], Any], env: Bindings) 
         return sum(add_up(evaluate(expr.body, lookup, part), expr.letter, part) for part in spread(expr, env))
     assert isinstance(expr, Num)
     return float(expr.value)
+
+
+def joined(symbol: str, parts: Sequence[Expr]) -> Expr:
+    """A long sum or product as a balanced tree, so that 200 layers do not recurse 200 deep."""
+    half = len(parts) // 2
+    return Op(symbol, joined(symbol, parts[:half]), joined(symbol, parts[half:])) if half else parts[0]
 
 
 def with_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:

@@ -66,7 +66,7 @@ def typed(symbols: Symbols, ref: Ref) -> str:
     if (
         symbols.numbers_units
         and (ref.index or symbols.is_threshold(ref))
-        and ref.kind in ("W", "b", "z", "a", "delta")
+        and ref.kind in ("W", "b", "z", "a", "y", "delta")
     ):
         return to_ascii(symbols.symbol(ref)) if ref.index else standard_name(ref)
     if not kind.parameter:

@@ -25,7 +25,7 @@ def preface(v: View, why: str = "", brief: bool = False) -> list[Paragraph]:
     if v.secret:
         found.append(
             say(
-                "One equation in this lesson is wrong. Can you find it before the gradient check does?",
+                "One equation here is wrong. Can you find it before the gradient check does?",
                 style="warning",
             )
         )

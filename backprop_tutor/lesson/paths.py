@@ -1,13 +1,11 @@
 """The chain rule, path by path: every route from the loss back to a unit is a product of factors."""
 
-from functools import reduce
 from math import prod
-from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
-from ..formulas.expressions import Expr, Ref
+from ..formulas.expressions import Expr, Ref, joined
 from .view import View
 
 MOST_PATHS = 8  # with more, the three largest are shown
@@ -19,7 +17,7 @@ class Path(NamedTuple):
 
     @property
     def product(self) -> Expr:
-        return reduce(mul, self.factors)
+        return joined("·", self.factors)
 
 
 def starts(v: View, ref: Ref) -> list[int]:

@@ -121,7 +121,7 @@ def place_value(values: Array, figures: Array | float) -> Array:
 def computed(values: Array) -> Array:
     """Value, unit and figures for an array from a program, which may have rounded it or used float32."""
     exact = values.astype(float)
-    for decimals in range(2, 9):
+    for decimals in range(2, 7 if values.dtype.itemsize < 8 else 11):
         if (exact.round(decimals).astype(values.dtype) == values).all():
             unit = np.full_like(
                 exact, 10.0**-decimals if decimals > 2 or (exact.round(1) != exact).any() else 1e-12

@@ -49,7 +49,9 @@ def decimals(j: Judgement, place: Place) -> int:
 def typed_number(j: Judgement, place: Place) -> Span:
     ref, at = place
     value = j.v.symbols.sign(ref) * j.fit.answers[ref].typed[at]
-    return Span(show(value, decimals(j, place)), math=True)
+    unit = j.fit.answers[ref].unit[at]
+    as_typed = f"{value + 0:.{max(round(-log10(unit or 1)), 0)}f}".replace("-", "−")
+    return Span(as_typed if 1e-12 < unit <= 1 and abs(value) < 1e7 else show(value, 12), math=True)
 
 
 def answer_figures(j: Judgement) -> list[dict[str, Any]]:

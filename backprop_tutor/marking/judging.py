@@ -108,7 +108,7 @@ class Fit:
         for slip in SLIPS.values():
             for meant in slip.meant(text):
                 for mid, radius in (self.walk.expected[ref], self.following.expected[ref]):
-                    room = radius[at] + min(unit, slack(meant))
+                    room = radius[at] + max(unit * abs(meant / value), min(unit, slack(meant)))
                     if abs(meant - mid[at]) <= room < abs(meant) / 4:
                         return slip.id
         return None
@@ -290,17 +290,21 @@ class Judgement:
 
     @cached_property
     def earned(self) -> dict[Ref, Array]:
-        """By the name handed in. Zeros and copied weights earn credit only where right, and beside real work."""
-        real = {
-            ref: np.isin(verdict, ("correct", "rounding", "convention", "follows")) & ~self.is_idle(ref)
-            for ref, verdict in self.verdicts.items()
-        }
-        if not any(mask.any() for mask in real.values()):
-            return {}
-        return {
-            self.fit.answers[ref].origin: real[ref] | np.isin(verdict, ("correct", "convention"))
-            for ref, verdict in self.verdicts.items()
-        }
+        """By the name handed in. Zeros and unchanged weights earn credit only beside real work."""
+        found, real = {}, False
+        for ref, verdict in self.verdicts.items():
+            given, idle = self.fit.answers[ref], self.is_idle(ref)
+            right, follows = (
+                (verdict == "correct") | (verdict == "rounding") | (verdict == "convention"),
+                verdict == "follows",
+            )
+            real |= ((right | follows) & ~idle).any()
+            # A result may be too small to show at the digits asked for. One that is 0 only because δ was, is no work.
+            as_asked = given.unit < 1.001 * 10.0**-self.v.scenario.quiz_digits
+            if (follows & idle).any():
+                follows &= ~idle | as_asked & (self.fit.following.expected[ref][0] != self.idle_value(ref))
+            found[given.origin] = right | follows | (verdict == "too-coarse") & as_asked
+        return found if real else {}
 
     @property
     def copies_the_weights(self) -> bool:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rich.cells import cell_len, chop_cells
 
-from ..document import Block, Code, Diagram, Paragraph, Plot, Rules, Table, Worked
+from ..document import Block, Code, Diagram, Paragraph, Plot, Rules, Table, Worked, literal
 from ..errors import printable
 from ..formulas.printing import Line, Span
 from ..formulas.spelling import to_ascii
@@ -126,7 +126,7 @@ class Layout:
 
     def heading(self, title: str, aside: str = "") -> list[Line]:
         left, right = (
-            self.spell([Span("── ", "quiet"), Span(title, "strong")]),
+            self.spell([Span("── ", "quiet"), literal(title, "strong")]),
             self.spell([Span(aside, "quiet")]),
         )
         *lines, last = fill(pieces(left, " "), self.width)

@@ -11,6 +11,7 @@ from ..errors import TutorError, quoted
 from ..files import decode, read_bytes
 
 MEGABYTES, DEEPEST, MOST_VALUES = 16, 20, 2_000_000
+TOO_DEEP = f"This is nested more than {DEEPEST} deep, which is the limit."
 FAST_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -95,7 +96,7 @@ def build(events: Iterator[Any], source: Source) -> Node:
             open_.append((event, items, total))
             items = []
             if len(open_) > DEEPEST:
-                raise source.error(line, f"This is nested more than {DEEPEST} deep, which is the limit.")
+                raise source.error(line, TOO_DEEP)
             continue
         elif kind in (yaml.SequenceEndEvent, yaml.MappingEndEvent):
             value = items if kind is yaml.SequenceEndEvent else mapping(items)
@@ -133,6 +134,8 @@ def syntax_error(error: yaml.YAMLError, source: Source) -> TutorError:
         fix = "This line holds a no-break space, as text pasted from a web page does. Retype its spaces."
     elif re.match(r"\s*(title|notes)\s*:", text):
         fix = 'Put "quotes" round a text that holds a colon or starts with a sign such as [ or *.'
+    elif "nesting" in str(error.problem):
+        fix = TOO_DEEP
     elif "flow" in context:
         fix = "Check that each bracket opened here is closed, and that commas part the items."
     else:

@@ -1,0 +1,225 @@
+"""The tutor beside its peers, from the same weights, asserting that the results agree.
+
+    uv run --group bench python benchmarks/speed.py [ROW ...]
+
+A figure in brackets is the other side's time over the tutor's.
+"""
+
+import io
+import json
+import os
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import peers
+from common import HERE, data_scenario, peak_megabytes, process, race, report, tutor
+from rich.console import Console
+
+from backprop_tutor import load
+from backprop_tutor.cli.screen import Screen
+from backprop_tutor.cli.stepper import Stepper
+from backprop_tutor.scenario.finding import COURSE
+
+
+def problem(lesson):
+    return [lesson.values[name].copy() for name in ("W1", "b1", "W2", "b2")], *lesson.view.scenario.examples[
+        :2
+    ]
+
+
+def agree(results, tolerance=1e-9):
+    for name, result in results.items():
+        assert np.abs(np.array(result) - results["tutor"]).max() < tolerance, name
+
+
+def peer_process(function, *arguments):
+    Path(f"{function}.json").write_text(json.dumps(arguments, default=np.ndarray.tolist))
+    return lambda: json.loads(process(HERE / "peers.py", function, f"{function}.json"))
+
+
+def startup():
+    imports = {
+        "imports": lambda: process("-c", "import numpy, click, yaml, rich"),
+        "with rich.console": lambda: process("-c", "import numpy, click, yaml, rich.console"),
+    }
+    for command in ("run", "step", "gradcheck"):
+        times, _ = race({"tutor": partial(tutor, command, "one-step"), **imports}, 21)
+        report(f"tutor {command} one-step", times)
+    print(f"tutor run one-step: {peak_megabytes('run', 'one-step'):.0f} MB")
+
+
+def keys():
+    def slowest(name):
+        console = Console(file=io.StringIO(), force_terminal=True, width=80, height=24)
+        with console.screen() as window:
+            stepper, worst = Stepper(load(name).view, Screen(console, window, lambda seconds: [])), 0
+            stepper.show()
+            for key in " " * 150 + "fxtthh dgu1a?":
+                stepper.screen.waiting = ["q"] * (key == "?")
+                start = time.perf_counter()
+                stepper.press(key)
+                worst = max(worst, time.perf_counter() - start)
+        return 1000 * worst
+
+    print(f"The slowest key, bundled scenarios: {max(map(slowest, COURSE)):.0f} ms")
+    for m in (100, 5000):
+        print(
+            f"The slowest key, 400-25-10 with a batch of {m}: {slowest(data_scenario(Path(), [400, 25, 10], m)):.0f} ms"
+        )
+
+
+def xor():
+    lesson = load("xor")
+    given = (*problem(lesson), 1.0, 3000)
+    sides = {name: peer_process(f"{name}_train", *given) for name in ("micrograd", "sklearn", "jax", "torch")}
+    times, results = race({"tutor": lambda: tutor("train", "xor"), **sides}, 5)
+    agree(results | {"tutor": json.loads(tutor("train", "xor", "--format", "json"))["values"]["W1"]})
+    report("XOR, 3,000 epochs, whole process", times)
+    sides = {name: partial(getattr(peers, f"{name}_train"), *given) for name in ("sklearn", "torch", "numpy")}
+    sides["compiled jax"] = partial(peers.jax_trainer(1.0, 3000), *given[:3])
+    times, results = race({"tutor": lambda: lesson.train().values["W1"], **sides}, 9)
+    agree(results)
+    report("XOR, in process", times)
+
+
+def restarts():
+    scenario = load("xor").view.scenario
+    W, b = zip(*(scenario.network.unpack(scenario.redrawn(seed)) for seed in range(1000)))
+    starts = [part for l in (1, 2) for part in ([run[l] for run in W], [run[l][:, 0] for run in b])]
+    jax = peer_process("jax_train", starts, *scenario.examples[:2], 1.0, 3000, True)
+    times, results = race({"tutor": lambda: tutor("train", "xor", "--restarts", 1000), "jax": jax}, 5)
+    agree(results | {"tutor": [run["loss"] for run in load("xor").train(restarts=1000).runs]}, 1e-7)
+    report("1,000 XOR restarts, whole process", times)
+
+
+def gradcheck():
+    for m, every in ((100, 1), (5000, 50)):
+        path = data_scenario(Path(), [400, 25, 10], m)
+        lesson = load(path)
+        given = problem(lesson)
+        sides = {"tutor": lesson.gradcheck, "compiled jax": peers.jax_checker(*given, every)}
+        if every == 1:
+            sides |= {
+                "scipy": partial(peers.scipy_check, *given),
+                "torch": partial(peers.torch_check, *given),
+            }
+        times, results = race(sides, 3)
+        numeric = np.array([p["numeric"] for p in results["tutor"].parameters])
+        assert results["tutor"].passed and results.pop("torch", True)
+        agree(results | {"tutor": numeric[::every]}, 1e-6)
+        times["compiled jax"] *= every
+        report(
+            f"Check all of 400-25-10, {m} examples"
+            + f" (jax timed on every {every}th parameter)" * (every > 1),
+            times,
+        )
+    print(f"The same, whole process: {peak_megabytes('gradcheck', path):.0f} MB")
+
+
+def training():
+    lesson = load(
+        data_scenario(Path(), [400, 25, 10], 5000, "{epochs: 5, batch_size: 32, learning_rate: 0.1}")
+    )
+    given = (*problem(lesson), 0.1, 5, 32)
+    sides = {name: partial(getattr(peers, f"{name}_train"), *given) for name in ("sklearn", "torch")}
+    sides["compiled jax"] = partial(peers.jax_trainer(*given[3:]), *given[:3])
+    times, results = race({"tutor": lambda: lesson.train().values["W1"], **sides}, 9)
+    agree(results)
+    report("Train 400-25-10, 5,000 examples, 5 epochs in batches of 32", times)
+
+
+def optimizers():
+    for name in ("sgd", "momentum", "rmsprop", "adam"):
+        lesson = load(
+            "xor", set={"training.optimizer": name, "training.learning_rate": 0.05, "training.epochs": 100}
+        )
+        gap = np.abs(
+            lesson.train().values["W1"] - peers.torch_train(*problem(lesson), 0.05, 100, optimizer=name)
+        ).max()
+        assert gap < 1e-10
+        print(f"{name} against PyTorch after 100 updates: {gap:.1e}")
+
+
+def digits():
+    from sklearn.datasets import load_digits
+
+    x, y = load_digits(return_X_y=True)
+    np.savetxt(
+        "digits.csv",
+        np.column_stack([x, y]),
+        "%d",
+        ",",
+        header=",".join([*map(str, range(64)), "digit"]),
+        comments="",
+    )
+    Path("digits.yaml").write_text(
+        "inputs: 64\nlayers: [{units: 32}, {units: 10, activation: softmax}]\nloss: cross_entropy\n"
+        "data: {file: digits.csv, target: digit, test_fraction: 0.25, standardize: true}\ntraining: {epochs: 30, batch_size: 32}"
+    )
+    accuracy = load("digits.yaml").train().test_accuracy
+    assert accuracy > 0.9
+    print(f"64-32-10 on scikit-learn's digits: {accuracy:.1%} of the held-out quarter")
+
+
+def marking():
+    import learners
+
+    def fill(folder, count, variants):
+        """Half of the class makes a mistake."""
+        Path(folder).mkdir()
+        random = Random(0)
+        for k in range(count):
+            lesson = load("one-step", variant=k if variants else None)
+            p, x, y = (
+                np.array(part).tolist() if k else [a.tolist() for a in part]
+                for k, part in enumerate(problem(lesson))
+            )
+            exercise = learners.Problem(
+                p[::2], p[1::2], ["sigmoid"] * 2, "half_squared_error", list(zip(x, y)), 1
+            )
+            bug = (
+                random.choice(
+                    ["hidden-slope-left-out", "bias-left-out", "updated-weights-going-back", "uphill-update"]
+                )
+                if k % 2 == 0
+                else None
+            )
+            answers = learners.sheet(exercise, learners.Habits(), bug) | ({"variant": k} if variants else {})
+            Path(folder, f"{k}.yaml").write_text(json.dumps(answers))
+        return partial(tutor, "check", folder, "one-step", "-o", "marks.csv")
+
+    sides = {
+        "one file": fill("one", 1, False),
+        "300 files": fill("same", 300, False),
+        "300 variants": fill("own", 300, True),
+    }
+    report("Marking a folder", race(sides, 3)[0], "one file")
+    report(
+        "One wrong sheet",
+        race(
+            {
+                "run": partial(tutor, "run", "one-step"),
+                "check": partial(tutor, "check", "one/0.yaml", "one-step"),
+            },
+            9,
+        )[0],
+        "run",
+    )
+
+
+ROWS = {
+    row.__name__: row
+    for row in (startup, keys, xor, restarts, gradcheck, training, optimizers, digits, marking)
+}
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["XDG_CONFIG_HOME"] = folder
+        for name in sys.argv[1:] or ROWS:
+            ROWS[name]()
