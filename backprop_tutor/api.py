@@ -14,13 +14,11 @@ from .formulas.values import standard_name
 from .lesson import checking, walkthrough
 from .lesson.overview import preface, recipe
 from .lesson.view import Options, View, open_view, option
-from .render.formats import write
-from .results import Result
+from .results import ClassResult, Result, TrainingResult, alone
 from .scenario.fields import pick
 
 if TYPE_CHECKING:
-    from .engine.training import Progress, Training
-    from .marking.classroom import Row
+    from .engine.training import Progress
 
 
 def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
@@ -135,7 +133,7 @@ class Lesson:
                 for k, (g, D, verdict, small) in enumerate(columns)
             ]
 
-        fields = {
+        fields: dict[str, Any] = {
             "passed": found.passed,
             "difference": found.difference,
             "h": found.h,
@@ -143,8 +141,10 @@ class Lesson:
         }
         steps = [Step("Gradient check", partial(checking.check_step, v, probe, found))]
         if sweep:
-            swept = checking.sweep_of(probe, found)
-            steps.append(Step("The size of the step", partial(checking.sweep_step, v, swept)))
+            from .lesson.sweep import sweep_of, sweep_step
+
+            swept = sweep_of(probe, found)
+            steps.append(Step("The size of the step", partial(sweep_step, v, swept)))
             fields["sweep"] = {
                 "name": standard_name(swept.ref),
                 "h": swept.h,
@@ -167,19 +167,19 @@ class Lesson:
             [step], {"name": standard_name(ref), "value": value, "paths": partial(path_figures, v, ref)}
         )
 
-    def train(self, restarts: int | None = None, progress: "Progress | None" = None) -> "TrainingResult":
+    def train(self, restarts: int | None = None, progress: "Progress | None" = None) -> TrainingResult:
         """Train for the scenario's epochs; with `restarts`, from that many fresh starts."""
         from .lesson import restarts as many
         from .lesson.verdict import train
 
         v = self.view
         if restarts is None:
-            return TrainingResult(self, train(v).finish(progress))
+            return TrainingResult(v, self.why, train(v).finish(progress))
         runs, training = many.restart(v, option("restarts", restarts, 1, many.MOST), progress or bool)
         best = min(runs, key=many.rank)
         groups = Step("Restarts", partial(many.restarts_step, v, runs, training.ending == "interrupted"))
         fields = {"loss": best.loss, "seed": best.seed, "runs": lambda: [run._asdict() for run in runs]}
-        return TrainingResult(self, training, fields, f"The best run: seed {best.seed}", [groups])
+        return TrainingResult(v, self.why, training, fields, f"The best run: seed {best.seed}", [groups])
 
     def compare(self, key: str, values: Iterable[object], progress: "Progress | None" = None) -> Result:
         """Train once for each value of a key, from the same start."""
@@ -236,7 +236,7 @@ class Lesson:
 
     def check_folder(
         self, folder: str | Path, roster: str | Path | None = None, code: bool = False, **calling: Any
-    ) -> "ClassResult":
+    ) -> ClassResult:
         """Mark every file in a folder. Python files run only with `code`; `calling` is as for `check`."""
         from .marking import classroom
         from .marking.roster import read_roster
@@ -282,7 +282,7 @@ class Lesson:
     def hand_out(
         self, roster: str | Path, folder: str | Path, format: str = "html", force: bool = False
     ) -> tuple[int, Path]:
-        """Write each student's worksheet and blank answers file. Returns their number, and the keys' folder."""
+        """Write each student's worksheet and answers file. Returns their number, and the keys' folder."""
         from .marking.classroom import hand_out
         from .marking.roster import read_roster
 
@@ -296,74 +296,3 @@ class Lesson:
 
     def _repr_html_(self) -> str:
         return self.run()._repr_html_()
-
-
-def alone(step: Step, fields: Mapping[str, Any]) -> Result:
-    """A result that belongs to no scenario."""
-    return Result(lambda: Document(step.title, [], [step]), fields)
-
-
-class TrainingResult(Result):
-    def __init__(
-        self,
-        lesson: Lesson,
-        training: "Training",
-        extra: Mapping[str, Any] = {},
-        title: str = "Training",
-        after: Sequence[Step] = (),
-    ) -> None:
-        from .lesson.training import report
-        from .lesson.verdict import Trained
-
-        self.run = run = Trained(lesson.view, training)
-        network = lesson.view.network
-        W, b = network.unpack(run.theta)
-        values = {f"W{l}": W[l] for l in W} | {
-            f"b{l}": b[l][:, 0] for l in b if network.layers[l].bias != "none"
-        }
-        fields = {
-            "loss": run.loss,
-            "accuracy": run.accuracy,
-            "test_accuracy": run.test_accuracy,
-            "values": values,
-            "updates": training.state.updates,
-            "interrupted": training.ending == "interrupted",
-            "verdict": lambda: run.ending,
-            "findings": lambda: [finding.name for finding in run.findings()],
-            "curve": lambda: dict(zip(("epoch", "loss"), run.curve)),
-            **extra,
-        }
-        whole = lesson.result([Step(title, partial(report, run)), *after], fields, not run.diverged)
-        super().__init__(whole._document, whole._fields, whole.inputs, whole.ok)
-
-    def save(self, path: str | Path, force: bool = False) -> None:
-        """Write the trained network as a scenario that reloads to the same bits."""
-        from .scenario.writer import save
-
-        save(self.run.v.scenario, self.run.theta, Path(path), force)
-
-
-class ClassResult(Result):
-    """On a terminal, the class at a glance. An export adds each student's feedback, and .csv gives the marks."""
-
-    def __init__(self, summary: Document, rows: Sequence["Row"], inputs: Sequence[Path]) -> None:
-        from .marking.classroom import commonest
-
-        self.rows, passed = rows, all(row.status == "passed" for row in rows)
-        fields = {
-            "passed": passed,
-            "students": lambda: [row.figures() for row in rows],
-            "commonest": commonest(rows),
-        }
-        super().__init__(lambda: summary, fields, inputs, passed)
-
-    def text(self, format: str = "terminal") -> str:
-        from .marking.classroom import feedback_steps, marks_csv
-
-        if format in ("terminal", "json"):
-            return super().text(format)
-        document = self.document._replace(steps=[*self.document.steps, *feedback_steps(self.rows)])
-        return marks_csv(self.rows) if format == "csv" else write(document, format)
-
-    def export(self, path: str | Path, format: str | None = None) -> None:
-        super().export(path, format or ("csv" if Path(path).suffix.lower() == ".csv" else None))

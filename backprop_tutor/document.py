@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .engine.arrays import Array, quietly
 from .errors import printable
@@ -134,6 +134,7 @@ def rules(*formulas: str) -> Rules:
     return Rules([maths(formula) for formula in formulas if formula])
 
 
-def table(headers: Iterable[str | Span], rows: Iterable[Iterable[str | Span]], caption: str = "") -> Table:
+def table(headers: Iterable[str | Span], rows: Iterable[Iterable[Any]], caption: str = "") -> Table:
+    """A header is prose. A cell is a Span, or plain text."""
     cells = [[literal(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
     return Table([prose(header) for header in headers], cells, prose(caption))

@@ -2,16 +2,22 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from math import isfinite
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .document import Document
+from .document import Document, Step
 from .files import check_target, write_text
+from .lesson.overview import preface
+from .lesson.view import View
 from .render import formats
+
+if TYPE_CHECKING:
+    from .engine.training import Training
+    from .marking.classroom import Row
 
 
 def plain(value: Any) -> Any:
@@ -71,3 +77,75 @@ class Result:
         from .render.html import fragment
 
         return fragment(self.document)
+
+
+def alone(step: Step, fields: Mapping[str, Any]) -> Result:
+    """A result that belongs to no scenario."""
+    return Result(lambda: Document(step.title, [], [step]), fields)
+
+
+class TrainingResult(Result):
+    def __init__(
+        self,
+        v: View,
+        why: str,
+        training: "Training",
+        extra: Mapping[str, Any] = {},
+        title: str = "Training",
+        after: Sequence[Step] = (),
+    ) -> None:
+        from .lesson.training import report
+        from .lesson.verdict import Trained
+
+        self.run = run = Trained(v, training)
+        network = v.network
+        W, b = network.unpack(run.theta)
+        values = {f"W{l}": W[l] for l in W} | {
+            f"b{l}": b[l][:, 0] for l in b if network.layers[l].bias != "none"
+        }
+        fields = {
+            "loss": run.loss,
+            "accuracy": run.accuracy,
+            "test_accuracy": run.test_accuracy,
+            "values": values,
+            "updates": training.state.updates,
+            "interrupted": training.ending == "interrupted",
+            "verdict": lambda: run.ending,
+            "findings": lambda: [finding.name for finding in run.findings()],
+            "curve": lambda: dict(zip(("epoch", "loss"), run.curve)),
+            **extra,
+        }
+        document = Document(v.scenario.title, preface(v, why), [Step(title, partial(report, run)), *after])
+        super().__init__(lambda: document, {"scenario": v.name, **fields}, v.scenario.files, not run.diverged)
+
+    def save(self, path: str | Path, force: bool = False) -> None:
+        """Write the trained network as a scenario that reloads to the same bits."""
+        from .scenario.writer import save
+
+        save(self.run.v.scenario, self.run.theta, Path(path), force)
+
+
+class ClassResult(Result):
+    """The class at a glance. An export adds each student's feedback, and .csv gives the marks."""
+
+    def __init__(self, summary: Document, rows: Sequence["Row"], inputs: Sequence[Path]) -> None:
+        from .marking.classroom import commonest
+
+        self.rows, passed = rows, all(row.status == "passed" for row in rows)
+        fields = {
+            "passed": passed,
+            "students": lambda: [row.figures() for row in rows],
+            "commonest": commonest(rows),
+        }
+        super().__init__(lambda: summary, fields, inputs, passed)
+
+    def text(self, format: str = "terminal") -> str:
+        from .marking.classroom import feedback_steps, marks_csv
+
+        if format in ("terminal", "json"):
+            return super().text(format)
+        document = self.document._replace(steps=[*self.document.steps, *feedback_steps(self.rows)])
+        return marks_csv(self.rows) if format == "csv" else formats.write(document, format)
+
+    def export(self, path: str | Path, format: str | None = None) -> None:
+        super().export(path, format or ("csv" if Path(path).suffix.lower() == ".csv" else None))

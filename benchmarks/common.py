@@ -1,5 +1,6 @@
 """Timing, and the problems that every side solves."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -9,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 HERE = Path(__file__).parent
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
 sys.path.insert(0, str(HERE.parent / "tests"))
 
 
 def race(sides, repeats=5):
-    """Each side's median time in ms, and its last result. The sides take turns, as the machine's speed drifts."""
+    """Each side's median time in ms, and its last result. They take turns, as the machine's speed drifts."""
     times, results = {name: [] for name in sides}, {}
     for _ in range(repeats + 1):
         for name, side in sides.items():
@@ -37,7 +39,10 @@ def tutor(*words):
 
 def peak_megabytes(*words):
     """The peak memory of one tutor command, on Linux."""
-    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]))"
+    report = (
+        "import atexit; atexit.register(lambda: "
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]))"
+    )
     return (
         int(process("-c", f"{report}; from backprop_tutor.cli import main; main()", *words).split()[-1])
         / 1024
@@ -60,6 +65,9 @@ def data_scenario(folder, sizes, examples, training="{}", name="net"):
     header = ",".join([*(f"p{k}" for k in range(sizes[0])), "label"])
     np.savetxt(folder / f"{name}.csv", rows, "%g", ",", header=header, comments="")
     layers = ", ".join(f"{{units: {units}}}" for units in sizes[1:])
-    text = f"inputs: {sizes[0]}\nlayers: [{layers}]\nloss: binary_cross_entropy\ndata: {{file: {name}.csv, target: label}}\ntraining: {training}\n"
+    text = (
+        f"inputs: {sizes[0]}\nlayers: [{layers}]\nloss: binary_cross_entropy\ndata: "
+        f"{{file: {name}.csv, target: label}}\ntraining: {training}\n"
+    )
     (folder / f"{name}.yaml").write_text(text)
     return folder / f"{name}.yaml"

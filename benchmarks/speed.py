@@ -50,6 +50,11 @@ def startup():
     for command in ("run", "step", "gradcheck"):
         times, _ = race({"tutor": partial(tutor, command, "one-step"), **imports}, 21)
         report(f"tutor {command} one-step", times)
+    os.environ["FORCE_COLOR"] = "1"
+    report(
+        "tutor run one-step, in colour", race({"tutor": partial(tutor, "run", "one-step"), **imports}, 21)[0]
+    )
+    del os.environ["FORCE_COLOR"]
     print(f"tutor run one-step: {peak_megabytes('run', 'one-step'):.0f} MB")
 
 
@@ -69,7 +74,8 @@ def keys():
     print(f"The slowest key, bundled scenarios: {max(map(slowest, COURSE)):.0f} ms")
     for m in (100, 5000):
         print(
-            f"The slowest key, 400-25-10 with a batch of {m}: {slowest(data_scenario(Path(), [400, 25, 10], m)):.0f} ms"
+            f"The slowest key, 400-25-10 with a batch of {m}: "
+            f"{slowest(data_scenario(Path(), [400, 25, 10], m)):.0f} ms"
         )
 
 
@@ -159,7 +165,8 @@ def digits():
     )
     Path("digits.yaml").write_text(
         "inputs: 64\nlayers: [{units: 32}, {units: 10, activation: softmax}]\nloss: cross_entropy\n"
-        "data: {file: digits.csv, target: digit, test_fraction: 0.25, standardize: true}\ntraining: {epochs: 30, batch_size: 32}"
+        "data: {file: digits.csv, target: digit, test_fraction: 0.25, standardize: true}\ntraining: "
+        "{epochs: 30, batch_size: 32}"
     )
     accuracy = load("digits.yaml").train().test_accuracy
     assert accuracy > 0.9

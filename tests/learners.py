@@ -11,8 +11,9 @@ ACTIVATIONS = {
     "relu": lambda z: max(z, 0.0),
     "linear": lambda z: z,
 }
-MISTAKES = """bias-left-out activation-left-out log-base-10 softmax-twice output-slope-left-out output-slope-extra
-softmax-diagonal hidden-slope-left-out raw-error-sent-back slope-of-activation slope-formula-on-z
+MISTAKES = """bias-left-out activation-left-out log-base-10 softmax-twice output-slope-left-out
+output-slope-extra softmax-diagonal hidden-slope-left-out raw-error-sent-back slope-of-activation
+slope-formula-on-z
 sigmoid-slope-everywhere tanh-slope-plus relu-mask-always-on gradient-for-weights untransposed-weights
 one-path-only updated-weights-going-back wrong-delta-dropped input-factor-left-out z-for-a transposed-gradient
 sum-not-mean mean-twice last-example-only bias-gradient-pooled bias-gradient-scale bias-penalized

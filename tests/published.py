@@ -43,7 +43,10 @@ HAN_KAMBER_DELTAS = "delta2: 0.1311\ndelta1: -0.0087 -0.0065\n"
 EXAMPLE_9_1 = (
     "W2_new: -0.261 -0.138\nW1_new: 0.192 0.4 -0.508; -0.306 0.1 0.194\nb2_new: 0.218\nb1_new: -0.408 0.194\n"
 )
-EXAMPLE_10_1 = "W2_new: -0.339 -0.262\nW1_new: 0.208 0.4 -0.492; -0.294 0.1 0.206\nb2_new: -0.180\nb1_new: -0.392 0.206\n"
+EXAMPLE_10_1 = (
+    "W2_new: -0.339 -0.262\nW1_new: 0.208 0.4 -0.492; -0.294 0.1 0.206\nb2_new: -0.180\nb1_new: "
+    "-0.392 0.206\n"
+)
 
 # Andrew Ng, Machine Learning, exercise 4: the gradient check with λ = 3, as printed by learners who ran it.
 NG = network(
@@ -98,7 +101,8 @@ D2:
             {"units": 1, "activation": "linear", "weights_from": [[0.14], [0.15]], "bias": "none"},
             training={"learning_rate": 0.05},
         ),
-        "a1: 0.85 0.48\na2: 0.191\nloss: 0.327\ndelta2: -0.809\nW2_new: 0.17 0.17\nW1_new: 0.12 0.23; 0.13 0.10",
+        "a1: 0.85 0.48\na2: 0.191\nloss: 0.327\ndelta2: -0.809\nW2_new: 0.17 0.17\nW1_new: 0.12 "
+        "0.23; 0.13 0.10",
     ),
     # g-eoj, a notebook on two-layer backpropagation for CS231n. Rounding is carried in the twelfth decimal.
     "relu-softmax": (

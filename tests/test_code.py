@@ -61,7 +61,10 @@ PLANTED = {
     "learning-rate-left-out": ({"learning_rate * gradient": "gradient"}, {}, ["update"]),
     "gradients-not-reset": (
         {
-            "    return dW, db, J": "    TOTALS[0] = [g + old for g, old in zip(dW + db, TOTALS.get(0, [0] * 4))]\n    return TOTALS[0][:n], TOTALS[0][n:], J"
+            "    return dW, db, J": (
+                "    TOTALS[0] = [g + old for g, old in zip(dW + db, TOTALS.get(0, [0] * 4))]\n    "
+                "return TOTALS[0][:n], TOTALS[0][n:], J"
+            )
         },
         {},
         STYLES,

@@ -142,7 +142,7 @@ def test_every_name_can_be_pasted_back(lesson, seed, notation):
     scenario["training"]["optimizer"] = "adam"
     v = lesson(scenario, notation=notation).view
     given = (Ref(kind, l) for kind, l in [("a", 0), ("y", v.network.n), ("W", 1), ("vW_old", 1)])
-    for ref in [*every_entry(v), *(entry for ref in given for entry in entries(v.network, ref))]:
+    for ref in [*every_entry(v), *(entry for whole in given for entry in entries(v.network, whole))]:
         symbol = v.symbols.symbol(ref)
         for text in (symbol, to_ascii(symbol), v.typed(ref)):
             assert read_name(v.symbols, text).parts == (ref,), text

@@ -8,7 +8,8 @@ import pytest
 from backprop_tutor import load
 from backprop_tutor.engine.activations import ACTIVATIONS
 from backprop_tutor.engine.losses import LOSSES
-from backprop_tutor.formulas.mistakes import MISTAKES, SLIPS
+from backprop_tutor.formulas.mistakes import MISTAKES
+from backprop_tutor.formulas.slips import SLIPS
 from backprop_tutor.scenario.finding import BUNDLED, COURSE
 
 

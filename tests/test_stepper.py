@@ -19,7 +19,7 @@ RIGHT, LEFT, PAGE_DOWN, PAGE_UP, HOME, END = "\x1b[C", "\x1b[D", "\x1b[6~", "\x1
 
 class Terminal:
     def __init__(self, *words, code="from backprop_tutor.cli import main; main()"):
-        self.screen = pyte.Screen(80, 24)
+        self.screen = pyte.HistoryScreen(80, 24)
         self.stream, self.raw = pyte.Stream(self.screen), ""
         env = {**os.environ, "TERM": "xterm-256color"}
         self.child = pexpect.spawn(
@@ -118,6 +118,7 @@ def test_every_scenario_fits_80_by_24(name):
     t, seen = Terminal("step", name), ""
     while "last step" not in t.text:
         lines = t.screen.display
+        assert not t.screen.history.top  # nothing has scrolled away
         assert lines[0].startswith(f"Scenario: {name}")
         assert any(line.startswith("── ") for line in lines[1:3])
         assert lines[-1].startswith("space next")

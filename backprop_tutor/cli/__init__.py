@@ -1,5 +1,7 @@
 """The `tutor` command. Nothing here imports NumPy or Rich until a command runs, so that help is instant."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Any
@@ -16,11 +18,14 @@ class Tutor(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """As a whole program. Searching the imports for garbage would take a tenth of a short run."""
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors="backslashreplace")
-        return super().main(*args, **kwargs)
+        return self.main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> None:
         try:

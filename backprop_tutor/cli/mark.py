@@ -40,9 +40,11 @@ def check(
 ) -> None:
     """Mark numbers or code, and name the mistake.
 
-    PATH is an answers file (.yaml or .npz), a Python file, or a folder of them; -o marks.csv saves a folder's marks.
+    PATH is an answers file (.yaml or .npz), a Python file, or a folder of them. For a folder,
+    -o marks.csv saves the marks.
 
-    A Python file is run with your own rights. This is no sandbox: check only code that you would run yourself.
+    A Python file is run with your own rights. This is no sandbox: check only code that you would
+    run yourself.
     """
     from ..api import Lesson
     from ..lesson.view import Options, open_view
@@ -66,11 +68,11 @@ def check(
             + ", or add a `scenario` key to the file" * bool(sheet)
         )
     if is_folder:
-        result = lesson.check_folder(path, roster, code, function=function, style=style, timeout=timeout)
+        marks = lesson.check_folder(path, roster, code, function=function, style=style, timeout=timeout)
         if output:  # the teacher still sees who is missing, and what could not be read
-            result.export(output, format)
+            marks.export(output, format)
             tell(f"Wrote {output}.")
-        return emit(result, None if output else format, None)
+        return emit(marks, None if output else format, None)
     result = lesson.check(sheet or path, function, style, timeout)
     result.inputs = [*result.inputs, path]
     emit(result, format, output)
@@ -88,19 +90,21 @@ def quiz(
 ) -> None:
     """Ask for each value; or write worksheets.
 
-    With -o FILE it writes a worksheet, and its key beside it. With --roster and -o FOLDER it writes a sheet and a
-    blank answers file for each student, and the keys in FOLDER-keys.
+    With -o FILE it writes a worksheet, and its key beside it. With --roster and -o FOLDER it writes
+    a sheet and a blank answers file for each student, and the keys in FOLDER-keys.
     """
     lesson = open_lesson(scenario, {**given, "bug": None})
     v = lesson.exercise()
     if roster:
         if not output or format == "json" or v.options.variant is not None:
             raise TutorError(
-                "--roster needs -o FOLDER and a format for people. It gives each student a variant, so leave out --variant."
+                "--roster needs -o FOLDER and a format for people. It gives each student a variant, "
+                "so leave out --variant."
             )
         students, keys = lesson.hand_out(roster, output, format or "html", force)
         tell(
-            f"Wrote {students:,} sheets and answers files in {output}, and their keys in {keys}. To mark them:"
+            f"Wrote {students:,} sheets and answers files in {output}, and their keys in {keys}. To "
+            "mark them:"
         )
         marking = v.command(
             "check", str(output), then=["--roster", str(roster), "-o", "marks.csv"], digits=None, bug=None

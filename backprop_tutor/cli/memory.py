@@ -3,8 +3,8 @@
 import json
 import os
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
+from zlib import crc32
 
 import click
 
@@ -14,17 +14,14 @@ from ..scenario.finding import BUNDLED, find
 
 
 def record() -> Path:
-    return Path(
-        click.get_app_dir("backprop-tutor"), "folders", sha256(os.fsencode(os.getcwd())).hexdigest()[:32]
-    )
+    return Path(click.get_app_dir("backprop-tutor"), "folders", f"{crc32(os.fsencode(os.getcwd())):08x}.json")
 
 
 def recall() -> str | None:
     try:
-        name = json.loads(record().read_bytes())
-    except (OSError, ValueError):
+        return str(json.loads(record().read_bytes())[os.getcwd()])
+    except (OSError, ValueError, LookupError, TypeError):
         return None
-    return name if isinstance(name, str) else None
 
 
 def choose(name: str | None) -> tuple[str, str]:
@@ -34,7 +31,7 @@ def choose(name: str | None) -> tuple[str, str]:
         path = find(name)
         if name != last and path.is_file():
             with suppress(OSError, TutorError):  # a read-only home only means that nothing is remembered
-                write_text(record(), json.dumps(name), folders=True)
+                write_text(record(), json.dumps({os.getcwd(): name}), folders=True)
         return name, "bundled" if path.parent == BUNDLED else "your file"
     if last is None:
         return "xor", "the default, as none has been named in this folder"

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
@@ -15,20 +15,24 @@ from ..files import check_target
 from ..render.formats import format_of
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
+    from ..formulas.printing import Line
     from ..results import Result
 
 
-def console() -> "Console":
-    from rich.console import Console
+class Printer:
+    """Standard output. A pipe gets plain text, 80 columns wide, and need not wait for Rich to load."""
 
-    class Unswallowing(Console):
-        def on_broken_pipe(self) -> None:
-            raise BrokenPipeError
+    def __init__(self) -> None:
+        from ..render.terminal import layout_for, plain_text
 
-    # Piped output does not depend on the size of the window that it was started from.
-    return Unswallowing(width=None if sys.stdout.isatty() or "COLUMNS" in os.environ else 80)
+        width = os.environ.get("COLUMNS", "")
+        self.layout = layout_for(sys.stdout.encoding, min(int(width), 1000) if width.isdecimal() else 80)
+        self.show: Callable[[Iterable[Line]], object] = lambda lines: sys.stdout.write(plain_text(lines))
+        if sys.stdout.isatty() or os.environ.get("FORCE_COLOR"):
+            from ..render.colour import Terminal
+
+            terminal = Terminal()
+            self.layout, self.show = layout_for(terminal.encoding, terminal.width), terminal.show
 
 
 def is_interactive() -> bool:
@@ -64,9 +68,11 @@ def emit(result: "Result", format: str | None, output: Path | None) -> None:
         result.export(output, format)
         tell(f"Wrote {output}.")
     elif format in (None, "terminal"):
-        from ..render.terminal import show
+        from ..render.terminal import parts
 
-        show(result.document, console())
+        printer = Printer()
+        for lines in parts(result.document, printer.layout):
+            printer.show(lines)
     else:
         click.echo(
             result.text(format).encode(errors="backslashreplace"), nl=False

@@ -13,23 +13,23 @@ from ..lesson.view import View
 from ..marking import exercise, feedback
 from ..marking.answers import from_arrays, read_answers
 from ..marking.judging import Judgement, position_of
-from ..render.terminal import layout_for, plain, segments
+from ..render.terminal import plain
 from ..scenario.numbers import read_typed
-from .output import console
+from .output import Printer
 
 RIGHT = ("correct", "rounding", "convention")
 
 
 class Quiz:
     def __init__(self, v: View, why: str) -> None:
-        self.v, self.why, self.console = v, why, console()
-        self.layout = layout_for(self.console)
+        self.v, self.why, self.printer = v, why, Printer()
+        self.layout = self.printer.layout
         self.accepted: dict[str, str] = {}  # they show how this learner rounds, and by which conventions
         self.told: set[str] = set()
         self.stopped = False
 
     def show(self, *blocks: Block) -> None:
-        self.console.print(segments(self.layout.lines(blocks)[1:]), end="", crop=False)
+        self.printer.show(self.layout.lines(blocks)[1:])
 
     def read(self, prompt: Iterable[Span]) -> str:
         try:

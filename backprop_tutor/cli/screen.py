@@ -11,11 +11,12 @@ from contextlib import contextmanager
 
 import click
 from rich.console import Console, ScreenContext
+from rich.control import Control
 
 from ..formulas.printing import Line, Span
+from ..render.colour import Terminal, segments
 from ..render.layout import Layout, width_of
-from ..render.terminal import layout_for, segments
-from .output import console
+from ..render.terminal import layout_for
 
 # Named keys, as Unix terminals and Windows send them.
 NAMES = {
@@ -84,11 +85,13 @@ class Screen:
     def layout(self, reserved: int) -> Layout:
         """For the window as it is now, less some lines."""
         self.size = self.console.size
-        return layout_for(self.console, max(self.size.height - reserved, 4))
+        return layout_for(self.console.encoding, self.size.width, max(self.size.height - reserved, 4))
 
     def draw(self, body: Sequence[Line], footer: Sequence[Line]) -> None:
         room = max(self.size.height - len(footer), 0)
-        self.window.update(segments([*body[:room], *[()] * (room - len(body)), *footer]))
+        with self.console:  # one write, over the old frame
+            self.console.control(Control.home())
+            self.window.update(segments([*body[:room], *[()] * (room - len(body)), *footer]))
 
     def key(self, seconds: float | None = None) -> str | None:
         """The next key, "resize" if the window has changed, or None once the time is up."""
@@ -121,7 +124,7 @@ class Screen:
 
 @contextmanager
 def full_screen() -> Iterator[Screen]:
-    terminal = console()
+    terminal = Terminal()
     before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # unwinds, and so restores the terminal
     try:
         with keyboard() as read, terminal.screen() as window:

@@ -18,13 +18,14 @@ from .output import emit, tell
 @options.output
 def list_(mistakes: bool, format: str | None, output: Path | None) -> None:
     """List the bundled scenarios."""
-    from ..api import alone
     from ..document import Code, Step, literal, say, table
-    from ..formulas.mistakes import MISTAKES, SLIPS
+    from ..formulas.mistakes import MISTAKES
+    from ..formulas.slips import SLIPS
+    from ..results import alone
     from ..scenario.tree import read_tree
 
     if mistakes:
-        found = {id: entry.story for id, entry in (*MISTAKES.items(), *SLIPS.items())}
+        found = {id: m.story for id, m in MISTAKES.items()} | {id: slip.story for id, slip in SLIPS.items()}
         blocks: list[Any] = [say(f"`{id}`: {story}", style="item") for id, story in found.items()]
         blocks += [say("To see one worked through:"), Code("tutor explain one-path-only")]
     else:

@@ -16,7 +16,7 @@ from ..lesson.overview import preface, recipe
 from ..lesson.topics import topic
 from ..lesson.view import View
 from ..lesson.walkthrough import PHASES, inner_layer, select
-from ..render.layout import Layout, width_of
+from ..render.layout import Layout
 from ..render.pages import Page, pages
 from ..scenario.fields import pick
 from .screen import Screen

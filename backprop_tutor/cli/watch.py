@@ -3,12 +3,13 @@
 import time
 from contextlib import suppress
 
-from ..api import Lesson, TrainingResult
+from ..api import Lesson
 from ..formulas.digits import show
 from ..formulas.printing import Span
 from ..lesson.training import curves_of, loss_plot, picture
 from ..lesson.verdict import Trained, percent, train
 from ..render.layout import Layout, gap, width_of
+from ..results import TrainingResult
 from .screen import Screen, full_screen
 from .stepper import Stepper
 
@@ -43,4 +44,4 @@ def watch_training(lesson: Lesson) -> TrainingResult:
                 Stepper(lesson.view.at(training.state), screen, "paused; q resumes").run()
             training.advance()
     training.ending = training.ending or "interrupted"
-    return TrainingResult(lesson, training)
+    return TrainingResult(lesson.view, lesson.why, training)

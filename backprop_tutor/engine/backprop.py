@@ -74,7 +74,7 @@ def shared_bias_gradient(t: Trace, l: int) -> Any:
 
 def batch_weight_gradient(t: Trace, l: int) -> Any:
     """∂J/∂W = mean of ∂E/∂W, + 2cW from the penalty cΣW²"""
-    mean = t.dW_sum[l] / t.m
+    mean = t.dW_sum[l] * t.one_over_m
     return mean + 2 * t.network.c * t.W[l] if t.network.c else mean
 
 
@@ -90,7 +90,7 @@ class Equations(NamedTuple):
     dW_sum: Equation = weight_gradient
     db_sum: Equation = bias_gradient
     dW: Equation = batch_weight_gradient
-    db: Equation = lambda t, l: t.db_sum[l] / t.m  # biases are not penalised
+    db: Equation = lambda t, l: t.db_sum[l] * t.one_over_m  # biases are not penalised
     rate: Equation = lambda t, l: t.network.learning_rate  # η in θ ← θ − η ∂J/∂θ
 
 

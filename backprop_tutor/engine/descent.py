@@ -116,7 +116,8 @@ class Update:
     def __init__(self, network: Network, data: Data, before: State) -> None:
         self.network, self.before = network, before
         self.rows = np.arange(len(data.x))[next(data.rows(before.updates, 1))]
-        self.x, self.y = (data.x, data.y) if data.per_epoch == 1 else (data.x[self.rows], data.y[self.rows])
+        batch: Batch = next(iter(data.batches(before.updates, 1))) or (data.x, data.y)
+        self.x, self.y = batch
         descent = Descent(network, data, before)
         self.after = descent.advance(1)
         self.trace = t = descent.trace

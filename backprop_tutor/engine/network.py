@@ -103,11 +103,14 @@ class Trace:
         self.db_sum: dict[int, Array] = {}
         self.dW: dict[int, Array] = {}  # ∂J/∂W
         self.db: dict[int, Array] = {}
+        self.ones = np.ones(0)  # the input that a bias multiplies, for each example
+        self.runs = (..., *[None] * (theta.ndim - 1))  # the examples are the same for every run
         self.feed(x, y)
 
     def feed(self, x: Array, y: Array) -> None:
         """Take a batch, given with a row for each example."""
-        runs = (..., *[None] * (self.W[1].ndim - 2))
-        self.a[0], self.y = x.T[runs], y.T[runs]
-        self.ones = np.ones((len(x), 1))[runs]  # the input that a bias multiplies
-        self.m = np.array(float(len(x) if self.network.mean else 1))  # what J divides by
+        self.a[0], self.y = x.T[self.runs], y.T[self.runs]
+        if len(x) != len(self.ones):
+            self.ones = np.ones((len(x), 1))[self.runs]
+            self.m = np.array(float(len(x) if self.network.mean else 1))  # what J divides by
+            self.one_over_m = np.array(1 / self.m)  # multiplying is twice as fast

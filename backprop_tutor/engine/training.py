@@ -29,12 +29,12 @@ def costs(network: Network, thetas: Sequence[Array], x: Array, y: Array) -> Arra
 
 
 class Training:
-    """Keeps at most `points` checkpoints however long it runs. Their losses are computed only if asked for."""
+    """Keeps `points` checkpoints however long it runs. Their losses are computed only if asked for."""
 
     def __init__(self, network: Network, data: Data, state: State, updates: int, points: int = 100) -> None:
         self.network, self.data, self.state, self.history = network, data, state, [state]
         self.total = updates
-        self.stride = -(-self.total // min(points, max(10, 1_000_000 // state.theta.size)))
+        self.stride = -(-self.total // min(points, max(10, 250_000 // state.theta.size)))
         work = state.theta.size * (data.batch_size or len(data.x))
         self.chunk = max(1, min(5000, 100_000_000 // work))  # a fraction of a second
         self.descent = Descent(network, data, state)

@@ -1,15 +1,13 @@
 """The catalogue of mistakes. Each replaces an equation of engine/backprop.py, and says how it is written.
 
-`Form(value, compute, written)` gives the wrong equation twice: for the engine, on arrays, and as a formula
+`swap(value, compute, written)` gives the wrong equation twice: for the engine, on arrays, and as a formula
 for one entry. A test holds the two equal.
 """
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 from math import log
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -20,91 +18,21 @@ from ..engine.network import Equation, Network, Trace
 from .definitions import DEFINITIONS, Case, example_loss, updated
 from .expressions import Call, Expr, Index, Num, Ref, with_children
 from .kinds import W, a, b, da, delta, maker, y, z
+from .planting import (
+    Form,
+    anywhere,
+    averaged,
+    biased,
+    hidden,
+    is_softmax,
+    is_square,
+    mistake,
+    penalised,
+    sloped,
+    swap,
+)
 
-Where = Callable[[Network, int], object]
 dW_sum, db_sum = maker("dW_sum"), maker("db_sum")
-
-
-class Form(NamedTuple):
-    """One way of making a mistake."""
-
-    equations: Mapping[str, Equation]
-    definitions: Mapping[str, Callable[..., Expr]]
-    where: Where = lambda network, l: True
-
-    def also(self, other: "Form") -> "Form":
-        return Form(
-            {**self.equations, **other.equations}, {**self.definitions, **other.definitions}, self.where
-        )
-
-
-class Mistake(NamedTuple):
-    id: str
-    story: str  # what the learner did
-    formula: str
-    hint: str
-    where: Where  # the layers in which it can be made
-    forms: tuple[Form, ...]  # the first is the one that is planted
-
-    def layers(self, network: Network, form: int = 0) -> list[int]:
-        return [l for l in network.layers if self.where(network, l) and self.forms[form].where(network, l)]
-
-    def plant(self, network: Network, form: int = 0, layers: Iterable[int] | None = None) -> Network:
-        equations, definitions, _ = self.forms[form]
-        changed = {
-            l: network.layers[l]._replace(equations=equations, definitions=definitions)
-            for l in (self.layers(network, form) if layers is None else layers)
-        }
-        return replace(network, layers={**network.layers, **changed})
-
-
-def swap(
-    kind: str, compute: Equation, written: Callable[..., Expr], where: Where = lambda n, l: True
-) -> Form:
-    # The engine never keeps one example's gradient: its matrix product sums them as it goes.
-    return Form({kind.replace("_example", "_sum"): compute}, {kind: written}, where)
-
-
-def mistake(id: str, story: str, formula: str, hint: str, where: Where, *forms: Form) -> Mistake:
-    return Mistake(id, story, formula, hint, where, forms)
-
-
-def anywhere(network: Network, l: int) -> bool:
-    return True
-
-
-def hidden(network: Network, l: int) -> bool:
-    return l < network.n
-
-
-def biased(network: Network, l: int) -> bool:
-    return network.layers[l].bias != "none"
-
-
-def sloped(*names: str, but: str = "") -> Where:
-    """Layers that use their slope, with one of these activations, or any."""
-
-    def where(network: Network, l: int) -> bool:
-        f = network.layers[l].activation
-        return bool(f.slope) and not network.cancels(l) and f.name != but and (not names or f.name in names)
-
-    return where
-
-
-def is_softmax(network: Network, l: int) -> bool:
-    return network.layers[l].activation.slope is None
-
-
-def is_square(network: Network, l: int) -> bool:
-    return network.sizes[l] == network.sizes[l - 1] > 1
-
-
-def averaged(network: Network, l: int) -> bool:
-    return network.mean and network.examples > 1
-
-
-def penalised(network: Network, l: int) -> bool:
-    return network.c > 0
 
 
 def sent_back(compute: Equation, term: Callable[[Case, int, Index], Expr]) -> Form:
@@ -296,7 +224,8 @@ CATALOGUE = (
         "slope-of-activation",
         "The slope was taken at the activation, so the activation function was applied twice.",
         "slope = f′(a)",
-        "The slope is $f′(z)$. For a sigmoid that is $σ(z) · (1 − σ(z))$, or $a · (1 − a)$ with no further $σ$.",
+        "The slope is $f′(z)$. For a sigmoid that is $σ(z) · (1 − σ(z))$, or $a · (1 − a)$ with no "
+        "further $σ$.",
         sloped(),
         swap("slope", lambda t, l: slope_at(t, l, t.a[l]), lambda c, l, i: c.f_prime(l, a(l, i))),
     ),
@@ -462,7 +391,8 @@ CATALOGUE = (
         "bias-gradient-pooled",
         "All the biases of a layer were given one pooled gradient.",
         "∂E/∂bᵢ = Σₖ δₖ",
-        "Each bias has its own gradient, the $δ$ of its unit. Sum over the examples only, not over the units.",
+        "Each bias has its own gradient, the $δ$ of its unit. Sum over the examples only, not over "
+        "the units.",
         lambda network, l: network.layers[l].bias in ("trained", "frozen") and network.sizes[l] > 1,
         swap("db_example", right.shared_bias_gradient, lambda c, l, i: c.over(l, delta(l, "k"))),
         swap(
@@ -556,43 +486,3 @@ CATALOGUE = (
     ),
 )
 MISTAKES = {entry.id: entry for entry in CATALOGUE}
-
-
-class Slip(NamedTuple):
-    """A slip of the pen in one number."""
-
-    id: str
-    story: str
-    hint: str
-    meant: Callable[[str], Iterable[float]]  # what the typed digits may have stood for
-
-
-def unswapped(text: str) -> Iterable[float]:
-    places = [k for k, char in enumerate(text.partition("e")[0]) if char.isdigit()]
-    for k, j in pairwise(places):
-        yield float(text[:k] + text[j] + text[k + 1 : j] + text[k] + text[j + 1 :])
-
-
-SLIPS = {
-    slip.id: slip
-    for slip in (
-        Slip(
-            "sign-slip",
-            "The digits are right, but the sign is wrong.",
-            "Count the negative factors, and check which way round you subtracted.",
-            lambda text: [-float(text)],
-        ),
-        Slip(
-            "decimal-slip",
-            "A decimal point is in the wrong place, so a number is 10 or 100 times too large or too small.",
-            "Estimate the size first, and count the zeros after the point.",
-            lambda text: [float(text) * factor for factor in (10, 0.1, 100, 0.01)],
-        ),
-        Slip(
-            "swapped-digits",
-            "Two neighbouring digits changed places.",
-            "Read the number back from your calculator.",
-            unswapped,
-        ),
-    )
-}

@@ -19,18 +19,19 @@ class Span(NamedTuple):
 
 Line = tuple[Span, ...]
 
-SCRIPTS = f"[{SUP}]*(?:[{SUB}]+(?:,[{SUB}]+)?)?"
+SCRIPTS = f"[{SUP}{SUB}]*(?:,[{SUB}]+)?"
 ROLES = {
-    "gradient": f"∂\\w[{SUB}]*/∂[WΘwbθ]|[ΔD]",
+    "gradient": "∂[EJ]/∂[WΘwbθ]|Δ|D",
     "delta": "∂E/∂[azŷ]|δ",
-    "other": f"∂\\w{SCRIPTS}/∂\\w",
-    "weight": "[WΘw]",
-    "bias": "[bθ]",
+    "other": r"∂\w+/∂\w",
+    "weight": "W|Θ|w",
+    "bias": "b|θ",
     "z": "z",
-    "activation": "[axŷ]",
+    "activation": "a|x|ŷ",
 }
-SYMBOL = "|".join(
-    f"(?P<{role}>(?<![A-Za-z])(?:{start})(?![A-Za-z]){SCRIPTS})" for role, start in ROLES.items()
+SYMBOL = (
+    f"(?<![A-Za-z])(?:{'|'.join(f'(?P<{role}>{start})' for role, start in ROLES.items())}"
+    f")(?![A-Za-z]){SCRIPTS}"
 )
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 SUB, SUP = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₑ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˡⁿᵗᵀ"
 PLAIN_SUB, PLAIN_SUP = "0123456789ijke", "0123456789+-()lntT"
@@ -46,6 +47,7 @@ TO_LATEX = {ord(sign): latex for sign, (_, latex) in SIGNS.items()}
 TO_LATEX |= {ord(sign): f"\\{sign}" for sign in "%&#_{}$"} | dict.fromkeys(map(ord, "\\^~"), " ")
 
 
+@lru_cache(maxsize=1024)
 def subscript(*index: int | str) -> str:
     """₁₂ for (1, 2), but ₁,₁₂ for (1, 12)."""
     parts = [str(i) for i in index]

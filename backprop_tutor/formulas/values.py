@@ -86,7 +86,8 @@ class Values:
     @quietly
     def __getitem__(self, expr: Expr) -> float:
         """One entry, or a formula of entries, for the example in focus."""
-        return float(np.asarray(evaluate(expr, self.lookup, {"e": self.focus})).item())
+        value = evaluate(expr, self.lookup, {"e": self.focus})
+        return float(value if isinstance(value, float) else value.item())
 
     def row(self, ref: Ref) -> Array:
         """A whole array, for one example."""

@@ -45,7 +45,8 @@ def delta_step(v: View, l: int) -> Iterator[Block]:
     elif f.slope:
         key, story = (
             "output",
-            "The error signal $δ$ tells how the loss moves with $z$: how it moves with the output, times the slope",
+            "The error signal $δ$ tells how the loss moves with $z$: how it moves with the output, "
+            "times the slope",
         )
     else:
         key, story = "softmax", "Each $z$ moves every output of a softmax, so $δ$ collects a term from each"
@@ -109,7 +110,10 @@ def batch_step(v: View, l: int) -> Iterator[Block]:
         else "The gradient of the cost is the example's"
     )
     story = (
-        f"$Δ$ starts at 0, and each example adds its gradient. $D$, the gradient of the cost, is their {total}"
+        (
+            "$Δ$ starts at 0, and each example adds its gradient. $D$, the gradient of the cost, is "
+            f"their {total}"
+        )
         if accumulates
         else story
     )

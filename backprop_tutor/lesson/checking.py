@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from math import ceil, isfinite, log10
-from typing import NamedTuple
 
 import numpy as np
 
-from ..document import Block, Code, Plot, Series, Worked, note, rules, say, table
-from ..engine.arrays import Array
+from ..document import Block, Code, Worked, note, rules, say, table
 from ..engine.differences import Parameters, Probe, pick, trained_parameters
-from ..engine.gradcheck import Check, check, sweep
+from ..engine.gradcheck import Check, check
 from ..errors import TutorError
 from ..formulas.digits import count, show
 from ..formulas.expressions import Ref
@@ -26,7 +24,8 @@ def probe_of(v: View) -> Probe:
     probe = Probe(v.network, v.state.theta, v.update.x, v.update.y)
     if not isfinite(probe.J):
         raise TutorError(
-            "The cost overflows 64-bit numbers here, so nothing can be checked. Use smaller weights or inputs."
+            "The cost overflows 64-bit numbers here, so nothing can be checked. Use smaller weights "
+            "or inputs."
         )
     return probe
 
@@ -81,7 +80,7 @@ def quick_check_step(v: View, layer: int | None) -> Iterator[Block]:
 
 
 def clearest(result: Check) -> int:
-    """The parameter to work through: a wrong one if there is one, else the smooth one with the largest gradient."""
+    """The parameter to work through: wrong before right, smooth before kinked, large before small."""
     return int(np.lexsort((np.nan_to_num(np.abs(result.backprop)), ~result.kink, result.wrong))[-1])
 
 
@@ -153,12 +152,14 @@ def conclusion(v: View, result: Check) -> Iterator[Block]:
         yield say(f"Passed: no error in {count(size, 'gradient')}.{overall}", style="good")
     if kinks:
         yield note(
-            f"A kink ({kinks:,} here) means that moving the parameter by $±h$ takes a ReLU across 0, so the difference mixes "
+            f"A kink ({kinks:,} here) means that moving the parameter by $±h$ takes a ReLU across 0, "
+            "so the difference mixes "
             "two slopes. That is no fault of backpropagation, and the overall figure leaves kinks out."
         )
     if small:
         yield note(
-            f"Too small to check ({small:,} here): so near 0 that rounding in $J$ could hide an error of 0.1%."
+            f"Too small to check ({small:,} here): so near 0 that rounding in $J$ could hide an error "
+            "of 0.1%."
         )
     if v.mistake:
         found = "" if wrong else " The check cannot see it, since these gradients are right."
@@ -167,71 +168,18 @@ def conclusion(v: View, result: Check) -> Iterator[Block]:
             style="warning",
         )
     yield note(
-        f"The check tests this one point and proves nothing elsewhere. It costs two forward passes for each parameter, {2 * size:,} "
+        "The check tests this one point and proves nothing elsewhere. It costs two forward passes "
+        f"for each parameter, {2 * size:,} "
         "in all, where backpropagation needs one backward pass."
     )
 
 
 def check_step(v: View, probe: Probe, result: Check) -> Iterator[Block]:
     yield say(
-        "Move one parameter up and down by a tiny $h$, and see how the cost responds. That slope uses no calculus, so it tests backpropagation."
+        "Move one parameter up and down by a tiny $h$, and see how the cost responds. That slope "
+        "uses no calculus, so it tests backpropagation."
     )
     yield rules("numeric = (J(θ + h) − J(θ − h)) / 2h")
     yield from one_difference(v, probe, result, clearest(result))
     yield check_table(v, result)
     yield from conclusion(v, result)
-
-
-class Sweep(NamedTuple):
-    ref: Ref
-    backprop: float
-    h: Array
-    forward: Array
-    central: Array
-
-
-def sweep_of(probe: Probe, result: Check) -> Sweep:
-    k = clearest(result)
-    return Sweep(
-        ref_of(result.parameters, k),
-        float(result.backprop[k]),
-        *sweep(probe, result.parameters.take(slice(k, k + 1))),
-    )
-
-
-def sweep_step(v: View, swept: Sweep) -> Iterator[Block]:
-    ref, backprop, steps, forward, central = swept
-    errors = np.abs(forward - backprop), np.abs(central - backprop)
-    sign = v.symbols.sign(ref)
-    yield say(
-        "How small should $h$ be? Here are two estimates for ",
-        v.pen.symbol(ref),
-        ", whose gradient by backpropagation is ",
-        Span(show(sign * backprop, 10), "gradient", True),
-        ".",
-    )
-    yield rules("forward = (J(θ + h) − J(θ)) / h", "central = (J(θ + h) − J(θ − h)) / 2h")
-    rows = (
-        [
-            f"{h:.0e}".replace("e-0", "e-"),
-            Span(show(sign * D, 10), math=True),
-            *(Span(show(e[k], 3), math=True) for e in errors),
-        ]
-        for k, (h, D) in enumerate(zip(steps, central))
-    )
-    yield table(["$h$", "central", "forward's error", "central's error"], rows)
-    yield Plot(
-        [Series("forward", steps, errors[0]), Series("central", steps, errors[1])], "h", "error", True, True
-    )
-    yield say("Taylor's expansion gives the reason:")
-    yield rules("J(θ ± h) = J ± h J′ + h² J″/2 ± h³ J‴/6 + …")
-    yield say(
-        "The forward difference is off by $h J″/2$, which falls 10 times for each tenth of $h$. In the central one the even terms "
-        "cancel, leaving $h² J‴/6$, which falls 100 times. Both divide the rounding error of $J$ by $h$, so at last that takes over."
-    )
-    best = int(np.nan_to_num(errors[1], nan=np.inf).argmin())
-    exact = " A large step does no harm when $J$ is a parabola in this parameter, as $J‴$ is then 0."
-    yield note(
-        f"Here the central difference comes closest at $h = {show(steps[best])}$.",
-        exact * bool(errors[1][1] < 1e-13 < abs(backprop)),
-    )

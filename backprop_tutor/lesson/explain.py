@@ -47,7 +47,8 @@ def chain(v: View, ref: Ref) -> Iterator[Block]:
     )
     largest = f" These are the {len(found)} largest." * (len(found) < total)
     yield say(
-        f"{routes} back from the loss{whose(v)}. Multiply the factors along a path{', then add up the paths' * (total > 1)}.{largest}"
+        f"{routes} back from the loss{whose(v)}. Multiply the factors along a "
+        f"path{', then add up the paths' * (total > 1)}.{largest}"
     )
     products = [sign * v.values[path.product] for path in found]
     for k, (path, product) in enumerate(zip(found, products), 1):

@@ -83,7 +83,8 @@ def loss_step(v: View) -> Iterator[Block]:
     total = f"the {'mean' if network.mean else 'sum'} of $E$ over the {v.m:,} examples" if v.m > 1 else "$E$"
     penalty = ", plus a penalty on the weights that leaves out the biases" * bool(network.c)
     yield say(
-        f"The loss $E$ measures how far the output $ŷ{f' = {output}' * (not v.symbols.numbers_units)}$ is from the target $y${whose(v)}. "
+        "The loss $E$ measures how far the output "
+        f"$ŷ{f' = {output}' * (not v.symbols.numbers_units)}$ is from the target $y${whose(v)}. "
         f"The cost $J$ is {total}{penalty or ', as there is one example' * (v.m == 1)}."
     )
     yield rules(loss_rule(network.loss))

@@ -1,4 +1,4 @@
-"""What these particular numbers mean. Each rule holds for any scenario, and says nothing where it does not apply."""
+"""What these particular numbers mean. Each rule holds for any scenario, or says nothing."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +11,7 @@ from ..formulas.digits import show
 from ..formulas.expressions import Ref
 from .view import View
 
+MISTAKE = "The planted mistake may be the cause."
 SATURATED = 0.04  # of the largest slope
 
 
@@ -46,11 +47,13 @@ def forward(v: View, l: int) -> Iterator[Paragraph]:
     if f.kinked and len(off := np.flatnonzero(z < 0)):
         passes = "passes on 0" if f.name == "relu" else "passes on only a small part of it"
         yield note(
-            f"{units(v, l, off)} {verb(off, 'is', 'are')} off: with $z < 0$, {verb(off, 'it', 'each')} {passes}."
+            f"{units(v, l, off)} {verb(off, 'is', 'are')} off: with $z < 0$, "
+            f"{verb(off, 'it', 'each')} {passes}."
         )
     if f.kinked and len(edge := np.flatnonzero(z == 0)):
         yield note(
-            f"{units(v, l, edge)} {verb(edge, 'sits', 'sit')} on the kink, $z = 0$, where there is no derivative."
+            f"{units(v, l, edge)} {verb(edge, 'sits', 'sit')} on the kink, $z = 0$, where there is no "
+            "derivative."
         )
     if f.slope is None:
         top = int(z.argmax())
@@ -85,7 +88,10 @@ def loss(v: View) -> Iterator[Paragraph]:
 def direction(v: View, l: int, i: int) -> str:
     delta = v.values[Ref("delta", l, (i,))]
     sign = "positive" if delta * v.notation.delta_sign > 0 else "negative"
-    return f"a {sign} $δ$: a slightly {'smaller' if delta > 0 else 'larger'} $z$ would lower this example's loss."
+    return (
+        f"a {sign} $δ$: a slightly {'smaller' if delta > 0 else 'larger'} $z$ would lower this "
+        "example's loss."
+    )
 
 
 def backward(v: View, l: int) -> Iterator[Paragraph]:
@@ -95,7 +101,9 @@ def backward(v: View, l: int) -> Iterator[Paragraph]:
     if not np.isfinite(delta).all():
         return
     i, hidden = int(np.abs(delta).argmax()), l < v.network.n
-    against = np.flatnonzero((t.W[l + 1][0] < 0) & (delta != 0)) if hidden and len(t.W[l + 1]) == 1 else []
+    against = (
+        np.flatnonzero((t.W[l + 1][0] < 0) & (delta != 0)) if hidden and len(t.W[l + 1]) == 1 else np.zeros(0)
+    )
     if len(against):
         i = int(against[0])
         weight = v.pen.number(Ref("W", l + 1, (0, i)))
@@ -118,7 +126,8 @@ def backward(v: View, l: int) -> Iterator[Paragraph]:
         )
         if len(dead) and v.m == v.network.examples > 1:
             yield note(
-                f"{units(v, l, dead)} {verb(dead, 'is', 'are')} off for every example: dead, with nothing to learn from."
+                f"{units(v, l, dead)} {verb(dead, 'is', 'are')} off for every example: dead, with "
+                "nothing to learn from."
             )
     if hidden and (above := np.abs(v.values.row(Ref("delta", l + 1))).max()) and delta.any():
         ratio = np.abs(delta).max() / above
@@ -126,7 +135,8 @@ def backward(v: View, l: int) -> Iterator[Paragraph]:
             story = "shrinks" if ratio < 1 else "grows"
             fate = "vanishes" if ratio < 1 else "explodes"
             yield note(
-                f"The error {story} on its way back: the largest $δ$ here is ${show(ratio, 2)}$ times the largest in "
+                f"The error {story} on its way back: the largest $δ$ here is ${show(ratio, 2)}$ times "
+                "the largest in "
                 f"layer {v.symbols.layer(l + 1)}. Repeated over many layers, that is how a gradient {fate}."
             )
     if (
@@ -148,7 +158,8 @@ def gradients(v: View, l: int) -> Iterator[Paragraph]:
             else f"{len(zero):,} inputs"
         )
         yield note(
-            f"{names} {verb(zero, 'is', 'are')} 0, so the weights from {verb(zero, 'it', 'them')} had no effect on this "
+            f"{names} {verb(zero, 'is', 'are')} 0, so the weights from {verb(zero, 'it', 'them')} had "
+            "no effect on this "
             "example and learn nothing from it."
         )
     if layer.bias == "shared":
@@ -193,9 +204,7 @@ def afterwards(v: View) -> Iterator[Paragraph]:
             else cause
         )
         cause = "Rounding alone can do that." if new - old < 1e-14 * old else cause
-        yield note(
-            "The cost rose by ", change, ". ", "The planted mistake may be the cause." if v.mistake else cause
-        )
+        yield note("The cost rose by ", change, ". ", MISTAKE if v.mistake else cause)
 
 
 def batch(v: View, p: Ref) -> Iterator[Paragraph]:

@@ -57,7 +57,8 @@ def settings(v: View) -> Paragraph:
     descent = "gradient descent" if network.optimizer.name == "sgd" else network.optimizer.name
     batch = f", in batches of {v.scenario.batch_size:,}" * (v.scenario.data.per_epoch > 1)
     return say(
-        f"The loss is {network.loss.title}, on {count(network.examples, 'example')}{batch}. It learns by {descent}, with {', '.join(numbers)}."
+        f"The loss is {network.loss.title}, on {count(network.examples, 'example')}{batch}. It learns "
+        f"by {descent}, with {', '.join(numbers)}."
     )
 
 
@@ -82,7 +83,10 @@ def layer_table(v: View) -> Iterator[Block]:
             ]
         )
         total += size
-    caption = f"A {'-'.join(map(str, v.network.sizes[:12]))}{'-…' * (v.network.n > 11)} network with {count(total, 'trained parameter')}"
+    caption = (
+        f"A {'-'.join(map(str, v.network.sizes[:12]))}{'-…' * (v.network.n > 11)} network with "
+        f"{count(total, 'trained parameter')}"
+    )
     yield table(["layer", "units", "activation", "weights + biases", "total"], rows, caption)
 
 
@@ -120,17 +124,20 @@ def input_step(v: View) -> Iterator[Block]:
     yield diagram(v, 0, layer=0)
     yield from unit_table(v, 0, ["a"])
     yield note(
-        "It has no $δ$. An error signal serves to change the weights into a unit, and no weights lead into an input."
+        "It has no $δ$. An error signal serves to change the weights into a unit, and no weights "
+        "lead into an input."
     )
 
 
 def recipe(v: View) -> Iterator[Block]:
     for k, line in enumerate(
         (
-            "Choose the network: an input for each feature, one output for two classes or $K$ for $K$, and one hidden layer to begin with.",
+            "Choose the network: an input for each feature, one output for two classes or $K$ for "
+            "$K$, and one hidden layer to begin with.",
             "Start from small random weights, so that the units differ.",
             "Run forward, keeping every $z$ and $a$, and compute the cost.",
-            "Run backward: $δ$ at the output, then layer by layer. Each weight's gradient comes from $δ$ at one end and $a$ at the other.",
+            "Run backward: $δ$ at the output, then layer by layer. Each weight's gradient comes from "
+            "$δ$ at one end and $a$ at the other.",
             "Check the gradient once against differences, then turn the check off.",
             "Descend. The cost need not be convex, so try several starts.",
         ),

@@ -80,7 +80,10 @@ def restarts_step(v: View, runs: Sequence[Run], interrupted: bool) -> Iterator[B
     for run in runs:
         groups.setdefault(run.verdict, []).append(run)
     yield say(
-        f"{count(len(runs), 'start')}, drawn by {v.scenario.init.method} from the seeds {runs[0].seed} to {runs[-1].seed}, "
+        (
+            f"{count(len(runs), 'start')}, drawn by {v.scenario.init.method} from the seeds "
+            f"{runs[0].seed} to {runs[-1].seed}, "
+        )
         + (
             "interrupted before the end."
             if interrupted

@@ -12,8 +12,10 @@ from ..engine.losses import LOSSES, Loss
 from ..errors import TutorError
 from ..formulas.digits import show
 from ..formulas.expressions import Ref
-from ..formulas.mistakes import MISTAKES, SLIPS, Mistake
+from ..formulas.mistakes import MISTAKES
+from ..formulas.planting import Mistake
 from ..formulas.printing import Span
+from ..formulas.slips import SLIPS
 from ..scenario.fields import folded
 from ..scenario.finding import BUNDLED
 from .forward import in_letters, loss_rule
@@ -97,7 +99,9 @@ def staged(mistake: Mistake, v: View | None) -> View:
         for name in STAGES:
             with suppress(TutorError):
                 planted = open_view(
-                    name, Options(after=after, bug=mistake.id, notation=v and v.options.notation), BUNDLED
+                    name,
+                    Options(after=after, bug=mistake.id, notation=v.options.notation if v else None),
+                    BUNDLED,
                 )
                 if first_difference(planted, planted.under(planted.scenario.network)):
                     planted.name = name

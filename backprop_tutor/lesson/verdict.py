@@ -12,7 +12,7 @@ from ..engine.descent import Pass, predict
 from ..engine.training import Training, accuracy
 from ..formulas.digits import count, show
 from ..scenario.model import Scenario
-from .notes import twins, units, verb
+from .notes import MISTAKE, twins, units, verb
 from .view import View
 
 
@@ -96,28 +96,24 @@ class Trained:
         share = f"{undecided}/{m} · " if network.mean else f"{undecided} · "
         share = {m: "", m / 2: "½ "}.get(undecided, share) if network.mean else share
         rest = ", and the others cost almost nothing" * (undecided < t.y.size)
-        return f" The network answers 0.5 for {count(undecided, 'output')}. Each of those costs $ln 2${rest}, so $J ≈ {share}ln 2 = {show(level)}$."
+        return (
+            f" The network answers 0.5 for {count(undecided, 'output')}. Each of those costs "
+            f"$ln 2${rest}, so $J ≈ {share}ln 2 = {show(level)}$."
+        )
 
     def main_finding(self) -> Finding:
-        (_, costs), penalised = self.curve, bool(self.v.network.c)
-        lower = (
-            "Try a learning rate a tenth as large."
-            if not self.v.mistake
-            else "The planted mistake may be the cause."
-        )
-        stopped = (
-            f"It overflowed after update {self.training.state.updates:,}, and this is the last finite state. "
-            * (self.training.ending == "diverged")
-        )
+        lower = MISTAKE if self.v.mistake else "Try a learning rate a tenth as large."
+        stop = f"It overflows after update {self.training.state.updates:,}; this is the last finite state. "
+        stop *= self.training.ending == "diverged"
+        outputs = "the outputs are" if self.accuracy in (None, 1) else "nearly all the outputs are"
         words = {
-            "diverged": f"the cost grows out of all bounds. {stopped}{lower}",
-            "unstable": f"the cost ended above its start, ${show(costs[0], self.v.digits)}$. {lower}",
-            "solved": "the outputs are close to their targets."
-            if self.accuracy in (None, 1)
-            else "nearly every output is close to its target.",
-            "still falling": "the cost has not levelled off yet. Train for more epochs, or try a larger learning rate.",
-            "stuck": f"the cost has levelled off short of a full fit.{self.signature()} Try other starts with `--restarts`, more hidden units"
-            f"{', a smaller $λ$' * penalised} or another learning rate.",
+            "diverged": f"the cost grows out of all bounds. {stop}{lower}",
+            "unstable": f"the cost ended above its start, ${show(self.curve[1][0], self.v.digits)}$. {lower}",
+            "solved": f"{outputs} close to their targets.",
+            "still falling": "the cost has not levelled off yet. Try more epochs, or a larger learning rate.",
+            "stuck": f"the cost has levelled off short of a full fit.{self.signature()} Try other starts "
+            f"with `--restarts`, more hidden units{', a smaller $λ$' * bool(self.v.network.c)} or another "
+            "learning rate.",
         }
         return Finding(self.ending, words[self.ending])
 
@@ -131,12 +127,14 @@ class Trained:
             if same := twins(t.W[l], t.b[l]):
                 yield Finding(
                     "identical units",
-                    f"{units(v, l, same).lower()} {layer} have the same weights, so they do the work of one. Start from random weights.",
+                    f"{units(v, l, same).lower()} {layer} have the same weights, so they do the work "
+                    "of one. Start from random weights.",
                 )
             if t.f[l].name == "relu" and len(dead := np.flatnonzero(~t.a[l].any(axis=1))):
                 yield Finding(
                     "dead units",
-                    f"{units(v, l, dead).lower()} {layer} {verb(dead, 'is', 'are')} off for every example, so no gradient "
+                    f"{units(v, l, dead).lower()} {layer} {verb(dead, 'is', 'are')} off for every "
+                    "example, so no gradient "
                     "passes. Try leaky_relu, another start or a smaller learning rate.",
                 )
         if self.test_curve and self.test_outcome:
@@ -152,7 +150,8 @@ class Trained:
             ):
                 yield Finding(
                     "overfitting",
-                    "it does much better on its training examples than on new ones. Try a penalty, fewer epochs or more data.",
+                    "it does much better on its training examples than on new ones. Try a penalty, "
+                    "fewer epochs or more data.",
                 )
 
 

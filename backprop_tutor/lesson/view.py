@@ -29,7 +29,7 @@ from ..scenario.settings import is_key, with_keys, with_value
 from ..scenario.tree import read_tree
 
 if TYPE_CHECKING:
-    from ..formulas.mistakes import Mistake
+    from ..formulas.planting import Mistake
 
 T = TypeVar("T")
 
@@ -135,7 +135,7 @@ class View:
         return View(self.name, scenario, state, self.options._replace(set=(*self.options.set, setting)))
 
     def with_key(self, setting: str) -> "View":
-        """Change a key in mid-lesson. Parameters and examples stay as they are, unless the key is about them."""
+        """Change a key in mid-lesson. Parameters and examples stay, unless the key is about them."""
         old, new = (with_keys(self.scenario.tree, self.scenario.path, keys) for keys in ([], [setting]))
         state = self.state
         if not np.array_equal(old.theta, new.theta) or old.network.sizes != new.network.sizes:

@@ -77,7 +77,8 @@ def inner_layer(v: View, layer: int | None) -> int | None:
     first, last = v.symbols.layer(0), v.symbols.layer(v.network.n)
     if layer is not None and not first <= layer <= last:
         raise TutorError(
-            f"There is no layer {layer}. In this notation the input is layer {first}, and the output is layer {last}."
+            f"There is no layer {layer}. In this notation the input is layer {first}, and the output "
+            f"is layer {last}."
         )
     return None if layer is None else layer - first
 

@@ -149,7 +149,8 @@ def read_grid(node: Node, text: str, size: tuple[int, ...]) -> Array:
     if isinstance(node.value, np.ndarray):
         if node.value.ndim > 2 or not node.value.size or not np.isfinite(node.value).all():
             raise node.error(
-                "An array needs one or two dimensions, with no NaN or infinity. Look for a log of 0 or an overflow."
+                "An array needs one or two dimensions, with no NaN or infinity. Look for a log of 0 "
+                "or an overflow."
             )
         return computed(np.atleast_2d(node.value))
     rows = grid(node, size[-1] if prod(size) > 1 else -1)

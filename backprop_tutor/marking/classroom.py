@@ -184,7 +184,8 @@ def class_step(rows: Sequence[Row]) -> Iterator[Block]:
     if scores := [row.mark.score for row in rows if row.mark]:
         passed = sum(row.status == "passed" for row in rows)
         yield say(
-            f"{count(len(scores), 'file')} marked: {passed:,} passed, and the mean score is {percent(sum(scores) / len(scores))}."
+            f"{count(len(scores), 'file')} marked: {passed:,} passed, and the mean score is "
+            f"{percent(sum(scores) / len(scores))}."
         )
     if mistakes := commonest(rows):
         yield table(

@@ -1,4 +1,4 @@
-"""Judging a learner's function: call it on revealing numbers, and find the equations that give its results."""
+"""Judging a learner's function: find the equations that give its results."""
 
 import json
 import os
@@ -7,24 +7,22 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..engine.arrays import Array, quietly
-from ..engine.descent import Data, Update, start
-from ..engine.draws import uniform
+from ..engine.descent import Update, start
 from ..engine.network import Network
-from ..engine.optimizers import OPTIMIZERS
 from ..errors import TutorError
 from ..files import read_bytes
 from ..formulas.expressions import Ref
-from ..formulas.mistakes import CATALOGUE, Mistake
+from ..formulas.mistakes import CATALOGUE
+from ..formulas.planting import Mistake
 from ..lesson.view import View
-from ..scenario.generated import one_hot
+from .cases import Case, cases
 from .conventions import neighbouring_networks
 from .runner import Report, examine
 from .styles import STYLES, Style, Trial
@@ -32,91 +30,10 @@ from .styles import STYLES, Style, Trial
 SECONDS = 10
 
 
-class Case(NamedTuple):
-    """A trial, on the tutor's side."""
-
-    words: str
-    network: Network
-    theta: Array
-    data: Data
-    required: bool  # code that is written for one architecture may fail on another
-
-    @property
-    def update(self) -> Update:
-        return Update(self.network, self.data, start(self.network, self.theta))
-
-    def trial(self) -> Trial:
-        t, network = self.update.trace, self.network
-        cache = {f"Z{l}": z for l, z in t.z.items()} | {f"A{l}": a for l, a in t.a.items()}
-        return Trial(
-            list(t.W.values()),
-            [b[:, 0] for b in t.b.values()],
-            *self.data[:2],
-            network.lam,
-            network.learning_rate,
-            cache,
-        )
-
-
-def drawn(base: Network, sizes: Sequence[int], style: Style, seed: int, words: str, required: bool) -> Case:
-    """Non-zero biases, several examples and λ > 0: without them, most mistakes hide."""
-    random, m = Random(seed), 7 if style.batch else 1
-    layers = {l: layer._replace(inputs=sizes[l - 1], units=sizes[l]) for l, layer in base.layers.items()}
-    network = replace(base, layers=layers, examples=m, lam=1.3 * style.penalty, learning_rate=0.37)
-    theta = 2 * uniform(random, network.size) - 1
-    W, b = network.unpack(theta)
-    for l, layer in layers.items():
-        W[l] *= min(1.5, 2.5 / layer.inputs**0.5)
-        b[l][:] = {"none": 0.0, "shared": b[l][0]}.get(layer.bias, b[l])
-    x = (3 * uniform(random, m * sizes[0]) - 1.5).reshape(m, -1)
-    return Case(
-        words,
-        network,
-        theta,
-        Data(x, one_hot((np.arange(m) + seed) % max(sizes[-1], 2), sizes[-1])),
-        required,
-    )
-
-
-def cases(v: View, style: Style) -> list[Case]:
-    base, sizes = replace(v.network, optimizer=OPTIMIZERS["sgd"], settings={}), v.network.sizes
-    if style.name == "ng" and base.n != 2:
-        return []
-    rows = slice(50) if style.batch else slice(v.focus, v.focus + 1)
-    x, y = v.update.x[rows], v.update.y[rows]
-    own = replace(
-        base, examples=len(x), lam=base.lam * style.penalty, learning_rate=base.learning_rate or 0.5
-    )
-    found = [Case("the scenario's own numbers", own, v.state.theta, Data(x, y), True)]
-    on_kink = any(
-        layer.activation.kinked and (np.abs(found[0].update.trace.z[l]) < 1e-9).any()
-        for l, layer in own.layers.items()
-    )
-    if style.name == "ng" and not (np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all() and sizes[-1] > 1):
-        found, sizes = (
-            [],
-            [*sizes[:-1], max(sizes[-1], 3)],
-        )  # it takes class labels, which these targets are not
-    found = [] if on_kink else found  # either slope is fair there
-    found += [drawn(base, sizes, style, seed, "random weights", True) for seed in (1, 2, 3)]
-    found += [
-        drawn(
-            base,
-            [(4, 5, 3, 6)[l % 4] for l in range(len(sizes))],
-            style,
-            seed,
-            "layers of other widths",
-            False,
-        )
-        for seed in (4, 5)
-    ]
-    return [*found, drawn(base, [3] * len(sizes), style, 6, "square matrices", False)]
-
-
 def run_file(
     path: Path, name: str | None, style: str | None, trials: dict[str, list[Trial]], seconds: float
 ) -> Report:
-    """In a child process, so that a crash or an endless loop cannot take the tutor with it. It is no sandbox."""
+    """In a child process, so that a crash or an endless loop spares the tutor. It is no sandbox."""
     read_bytes(path, 16)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "job").write_bytes(pickle.dumps((str(path.resolve()), name, style, trials, seconds)))
@@ -210,6 +127,10 @@ def plantings(network: Network) -> Iterator[tuple[Mistake, Callable[[Network], N
                 yield mistake, plant
 
 
+def neighbour(words: str, network: Network) -> Network:
+    return dict(neighbouring_networks(network)).get(words, network)
+
+
 class CodeJudgement:
     def __init__(
         self, v: View, code: Any, name: str | None = None, style: str | None = None, seconds: float = SECONDS
@@ -282,10 +203,8 @@ class CodeJudgement:
             return bool(ran)
         required = [pair for pair in ran if pair[0].required]
         for trials in (ran, required) if required and not fits(required) else (ran,):
-            words = [words for words, _ in neighbouring_networks(trials[-1][0].network)]
-            self.neighbours = [
-                w for w in words if fits(trials, lambda n, w=w: dict(neighbouring_networks(n)).get(w, n))
-            ]  # type: ignore[misc]
+            names = [words for words, _ in neighbouring_networks(trials[-1][0].network)]
+            self.neighbours = [words for words in names if fits(trials, partial(neighbour, words))]
             self.mistakes = list(
                 {m.id: m for m, plant in plantings(self.v.network) if fits(trials, plant)}.values()
             )

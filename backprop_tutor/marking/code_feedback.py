@@ -32,9 +32,15 @@ def cause(j: CodeJudgement, problem: Report) -> Paragraph:
     )
     plain = {
         "signature": "No function here has a signature that the tutor knows.",
-        "time": f"The code was still running after {j.seconds:g} seconds. Look for an endless loop, or for training that starts when the file is loaded.",
+        "time": (
+            f"The code was still running after {j.seconds:g} seconds. Look for an endless loop, or for "
+            "training that starts when the file is loaded."
+        ),
         "died": "The code ended Python itself before the check could finish.",
-        "nan": f"The function gave NaN or infinity{when}. Look for the log of 0, a division by 0, or an overflow in exp.",
+        "nan": (
+            f"The function gave NaN or infinity{when}. Look for the log of 0, a division by 0, or an "
+            "overflow in exp."
+        ),
         "EOFError": "The code waits for input(), and the check has nothing to type. Remove that call.",
         "SystemExit": f"The code called exit(){when}, so the check could not go on.",
         "NotImplementedError": "The function has not been written yet.",
@@ -66,12 +72,13 @@ def trouble(j: CodeJudgement, problem: Report) -> Iterator[Block]:
             ),
         )
         yield say(
-            "Choose with `--function` and `--style`, or paste this adapter and make it call your own function:"
+            "Choose with `--function` and `--style`, or paste this adapter and make it call your own "
+            "function:"
         )
         yield Code(ADAPTER)
     elif problem.get("loading") and "Syntax" not in problem["failure"] and "Indent" not in problem["failure"]:
         yield note(
-            """Put whatever is not a definition under `if __name__ == "__main__":`, and the check will skip it."""
+            """Put all but the definitions under `if __name__ == "__main__":`, and the check will skip it."""
         )
     elif "case" in problem:
         yield note(
@@ -95,9 +102,14 @@ def furthest(j: CodeJudgement, outcome: Outcome) -> list[Span]:
 def remarks(j: CodeJudgement) -> Iterator[str]:
     if j.style.name == "ng" and (j.passed or j.mistakes):
         order, first, _ = j.variation
-        yield f"It unrolls $Θ$ by {'rows' if order == 'C' else 'columns'}, and numbers its labels from {first}."
+        yield (
+            f"It unrolls $Θ$ by {'rows' if order == 'C' else 'columns'}, and numbers its labels from {first}."
+        )
     if j.float32:
-        yield "It computes in float32, which keeps about 7 digits. That is allowed for here, but a gradient check of your own needs float64."
+        yield (
+            "It computes in float32, which keeps about 7 digits. That is allowed for here, but a "
+            "gradient check of your own needs float64."
+        )
     if j.report["printed"]:
         yield "It prints as it runs. That output is not shown."
     if j.skipped and j.passed:
@@ -110,7 +122,8 @@ def code_step(j: CodeJudgement) -> Iterator[Block]:
     else:
         yield say(
             literal(j.report["function"], "code"),
-            f", in the {j.style.name} style, was called on the scenario's network with several sets of numbers.",
+            f", in the {j.style.name} style, was called on the scenario's network with several sets "
+            "of numbers.",
         )
         parts = {"dW": "weights", "db": "biases", "loss": "cost"}
         rows = (
@@ -125,7 +138,8 @@ def code_step(j: CodeJudgement) -> Iterator[Block]:
         yield from map(note, remarks(j))
     if j.neighbours:
         yield note(
-            f"This code is right for {either(j.neighbours)}. If that is what you meant, change the scenario to match."
+            f"This code is right for {either(j.neighbours)}. If that is what you meant, change the "
+            "scenario to match."
         )
     wrong = next((outcome for outcome in j.worst.values() if not outcome.right), None)
     if wrong and not j.problem:
@@ -142,7 +156,8 @@ def code_step(j: CodeJudgement) -> Iterator[Block]:
         yield say("Passed: every gradient is right.", style="good")
     elif wrong and not (j.mistakes or j.neighbours or j.problem):
         yield note(
-            "No known mistake gives these results. Check that the scenario has your activations and your loss. Then save your "
+            "No known mistake gives these results. Check that the scenario has your activations and "
+            "your loss. Then save your "
             "$z$, $a$ and $δ$ with `np.savez`, and check that file to find the first wrong one."
         )
 

@@ -27,7 +27,7 @@ def distance(answers: Answers, truth: Values) -> float:
 
 
 def changed(
-    answers: Answers, chosen: Callable[[Ref], bool], change: Callable[[Given], Given], note: str
+    answers: Answers, chosen: Callable[[Ref], object], change: Callable[[Given], Given], note: str
 ) -> Answers:
     return {
         ref: change(g)._replace(notes=(*g.notes, note)) if chosen(ref) else g for ref, g in answers.items()

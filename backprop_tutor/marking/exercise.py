@@ -6,13 +6,13 @@ from itertools import groupby
 from pathlib import Path
 
 from ..document import Block, Document, Step, Worked, literal, rules, say, table
+from ..errors import TutorError, printable
 from ..formulas.definitions import is_given
 from ..formulas.digits import count
 from ..formulas.expressions import Ref
 from ..formulas.kinds import KINDS, entries, in_order, shape
 from ..formulas.names import read_name
 from ..formulas.printing import Span
-from ..errors import TutorError, printable
 from ..lesson.forward import loss_rule
 from ..lesson.overview import settings, user_notes
 from ..lesson.parts import about_f, diagram, matrix_table, whose
@@ -27,8 +27,9 @@ MOST_UNITS, MOST_EXAMPLES = 30, 200  # for a worksheet or a quiz
 
 
 def asked(v: View) -> list[Ref]:
-    """The entries that `quiz.ask` names, in its order; by default, a whole update in the order of computing it."""
-    network, arrays = v.network, []
+    """The entries that `quiz.ask` names, in its order; by default, those of a whole update."""
+    network = v.network
+    arrays: list[Ref] = []
     symbols = v.seen(notation=v.scenario.notation).symbols if v.scenario.ask else v.symbols
     for node in v.scenario.ask:
         arrays += scalar(node, lambda text: read_name(symbols, text)).parts
@@ -46,7 +47,8 @@ def givens(v: View) -> Iterator[Block]:
     network, exact = v.network, v.seen(digits=10)
     if max(network.sizes) > MOST_UNITS or v.m > MOST_EXAMPLES:
         raise TutorError(
-            f"A quiz is worked by hand, so it takes at most {MOST_UNITS} units in a layer and {MOST_EXAMPLES} examples in a batch."
+            f"A quiz is worked by hand, so it takes at most {MOST_UNITS} units in a layer and "
+            f"{MOST_EXAMPLES} examples in a batch."
         )
     if v.scenario.path.parent != BUNDLED:  # a bundled lesson's notes give results away
         yield from user_notes(v)
@@ -160,7 +162,8 @@ def blank_answers(v: View, folder: Path, student: str = "") -> str:
         "after": options.after,
     }
     lines = [
-        f"# Put a number, to {count(v.digits, 'decimal')}, in place of each _ that you can answer. Then: tutor check THIS-FILE"
+        f"# Put a number, to {count(v.digits, 'decimal')}, in place of each _ that you can answer. "
+        "Then: tutor check THIS-FILE"
     ]
     lines += [f"{name}: {scalar_text(str(value))}" for name, value in header.items() if value is not None]
     lines += [f"set: [{', '.join(map(scalar_text, options.set))}]"] * bool(options.set)
@@ -184,7 +187,10 @@ def blank_function(v: View, style: str, command: str) -> str:
     from .styles import STYLES, template
 
     network = v.network
-    about = f"Layer sizes: {network.sizes}. Activations: {', '.join(layer.activation.name for layer in network.layers.values())}."
+    about = (
+        f"Layer sizes: {network.sizes}. Activations: "
+        f"{', '.join(layer.activation.name for layer in network.layers.values())}."
+    )
     cost = f"The loss is {network.loss.name}; a batch takes its {'mean' if network.mean else 'sum'}."
     return template(
         STYLES[pick(style, STYLES, "style")], printable(f"{about}\n{cost}\nTo check it: {command}")

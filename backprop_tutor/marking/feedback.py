@@ -12,12 +12,13 @@ from ..errors import either
 from ..formulas.digits import count, show
 from ..formulas.expressions import Ref
 from ..formulas.kinds import KINDS, entries, in_order
-from ..formulas.mistakes import SLIPS
 from ..formulas.printing import Span
+from ..formulas.slips import SLIPS
 from ..formulas.values import standard_name
 from ..lesson.topics import side_by_side
 from ..lesson.view import View, first_difference
-from .judging import Judgement, Place
+from .fit import Place
+from .judging import Judgement
 
 MOST_ROWS = 80
 MEANINGS = {
@@ -152,7 +153,8 @@ def diagnosis(j: Judgement, place: Place) -> Iterator[Block]:
     v, entry, found = j.v, handed_in_as(j, place), named(j)
     if j.neighbours:
         yield note(
-            f"These numbers are right for {either(j.neighbours)}. If your book works that way, change the scenario to match."
+            f"These numbers are right for {either(j.neighbours)}. If your book works that way, change "
+            "the scenario to match."
         )
     whose = f" of example {entry.example + 1}" if isinstance(entry.example, int) else ""
     yield say(
@@ -171,10 +173,11 @@ def diagnosis(j: Judgement, place: Place) -> Iterator[Block]:
         yield say(f"{len(rivals)} mistakes would give these numbers; the lines above show the first.{apart}")
     for id, story, hint in found:
         where = [v.pen.symbol(j.entry(p)) for p, slip in j.slips.items() if slip == id][:1]
-        yield note(Span(id, "strong"), *([" in ", *where] if where else []), f": {story} {hint}")
+        yield note(Span(id, "strong"), " in " * bool(where), *where, f": {story} {hint}")
     if not found and not j.neighbours:
         yield note(
-            "No known mistake fits all these numbers. Work the right line on a calculator, and compare its parts with yours."
+            "No known mistake fits all these numbers. Work the right line on a calculator, and "
+            "compare its parts with yours."
         )
     yield say("To see where the right value comes from:")
     example = entry.example + 1 if isinstance(entry.example, int) else v.options.example
@@ -197,7 +200,10 @@ def why_not(j: Judgement) -> str:
     if not j.fit.answers:
         return "There are no answers to check."
     if j.copies_the_weights:
-        return "The new weights are the old ones, as far as their digits go. Apply the update, and give more digits."
+        return (
+            "The new weights are the old ones, as far as their digits go. Apply the update, and give "
+            "more digits."
+        )
     return "Zeros and unchanged weights alone show no work. Add other values, or give more digits."
 
 
@@ -226,7 +232,8 @@ def in_a_sentence(j: Judgement) -> str:
     entry = j.entry(place)
     words = [f"These numbers are right for {either(j.neighbours)}."] if j.neighbours else []
     words.append(
-        f"The first wrong value is {j.v.typed(entry)}: {typed_number(j, place).text} should be {j.v.pen.number(entry).text}."
+        f"The first wrong value is {j.v.typed(entry)}: {typed_number(j, place).text} should be "
+        f"{j.v.pen.number(entry).text}."
     )
     words += [f"{id}: {story} {hint}" for id, story, hint in named(j)[:2]]
     return " ".join(words).replace("$", "").replace("`", "")

@@ -49,7 +49,7 @@ def sheet_options(sheet: Sheet, options: Options) -> Options:
         if key in header and getattr(options, key) is None
     }
     settings = [scalar(node, str) for node in items(header["set"])] if "set" in header else []
-    return options._replace(**own, set=list(dict.fromkeys([*settings, *options.set])))  # type: ignore[arg-type]
+    return options._replace(**own, set=list(dict.fromkeys([*settings, *options.set])))
 
 
 def other_examples(v: View, sheet: Sheet) -> list[str]:
@@ -70,9 +70,6 @@ def mark_sheet(v: View, sheet: Sheet) -> Mark:
     if j.first_wrong and not j.explanations and (others := other_examples(v, sheet)):
         j.neighbours, j.slips = j.neighbours + others, {}
     first = j.first_wrong and standard_name(feedback.handed_in_as(j, j.first_wrong))
-    figures, blocks, sentence = (
-        partial(f, j) for f in (feedback.answer_figures, feedback.feedback_step, feedback.in_a_sentence)
-    )
     return Mark(
         j.passed,
         first,
@@ -80,9 +77,9 @@ def mark_sheet(v: View, sheet: Sheet) -> Mark:
         j.neighbours,
         j.points(entries),
         len(entries),
-        figures,
-        partial(blocks, entries),
-        sentence,
+        answers=partial(feedback.answer_figures, j),
+        blocks=partial(feedback.feedback_step, j, entries),
+        sentence=partial(feedback.in_a_sentence, j),
     )
 
 

@@ -52,7 +52,8 @@ def read_roster(path: Path) -> list[Student]:
                 else "there is no name or id"
             )
             raise TutorError(
-                f"{path}, row {number}: {cause if len(students) < MOST_STUDENTS else f'the limit is {MOST_STUDENTS:,} students'}."
+                f"{path}, row {number}: "
+                f"{cause if len(students) < MOST_STUDENTS else f'the limit is {MOST_STUDENTS:,} students'}."
             )
         plain = file_stem(identity)
         stem = next(

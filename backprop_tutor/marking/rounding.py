@@ -37,7 +37,7 @@ class Snap(NamedTuple):
     truncates: bool
     rounds: str  # "a", "za", or "za·" for the products too
 
-    def __call__(self, kind: str, values: Any) -> Any:
+    def apply(self, kind: str, values: Any) -> Any:
         if kind[0] not in self.rounds:
             return values
         unit = np.maximum(self.precision.slack(values), 1e-300)
@@ -56,7 +56,7 @@ def precision_of(givens: Iterable[tuple[Given, Array]]) -> Precision | None:
     kinds = [np.hstack(arrays) for arrays in by_kind.values()]
     if not kinds:
         return None
-    # Dropped zeros only coarsen, so take each kind's finest; one odd kind should not decide, so take the median.
+    # Dropped zeros only coarsen, so take each kind's finest. Then take the median, against one odd kind.
     finest = sorted(units.min() for units, _ in kinds)
     unit = min(finest[len(finest) // 2], max(finest[0], 0.01), 0.1)
     units, figures = np.hstack(kinds)
@@ -146,7 +146,7 @@ class Walk:
                 np.where(np.isfinite(total), radius, 1e150),
             )
         if self.snap and ref.kind in FORWARD:
-            onward = through(partial(self.snap, ref.kind), (mid, radius))
+            onward = through(partial(self.snap.apply, ref.kind), (mid, radius))
         else:
             onward = (
                 (mid, radius)
@@ -190,7 +190,7 @@ class Walk:
             isinstance(expr, Call) and expr.symbol != "−"
         )
         if rounded and self.snap and precision is self.precision[0]:
-            return through(partial(self.snap, "·"), found)
+            return through(partial(self.snap.apply, "·"), found)
         return loosened(found, precision) if rounded else found
 
     def carry(self, expr: Expr, env: Bindings, precision: Precision) -> Range:

@@ -1,4 +1,4 @@
-"""Calls a learner's function and reports what happened. Run as a program, it is the child process that does so."""
+"""Calls a learner's function and reports what happened. As a program, it is the child process."""
 
 import inspect
 import io
@@ -104,7 +104,7 @@ def examine(
     printed, stdin = Counter(), sys.stdin
     sys.stdin = io.StringIO()
     try:
-        with redirect_stdout(printed), redirect_stderr(Counter()):  # type: ignore[type-var]
+        with redirect_stdout(printed), redirect_stderr(Counter()):
             function = load()
             style = STYLES[style_name] if style_name else style_of(function)
             if not callable(function) or not style:

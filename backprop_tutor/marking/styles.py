@@ -163,7 +163,8 @@ STYLES = {
             "weights, biases, x, y",
             WEIGHTS,
             "weight_grads, bias_grads",
-            "weights and biases are lists, by layer. Each W is out x in; b, x and y are 1-D. One example, no penalty.",
+            "weights and biases are lists, by layer. Each W is out x in; b, x and y are 1-D. One "
+            "example, no penalty.",
             plain,
         ),
         Style(
@@ -172,7 +173,8 @@ STYLES = {
             "params, n_in, n_hidden, n_labels, X, y, lam",
             r"(\w+,){6}\w+",
             "J, grad",
-            "params and grad are Theta1 and Theta2 unrolled, by rows or by columns. y holds labels, from 0 or from 1.",
+            "params and grad are Theta1 and Theta2 unrolled, by rows or by columns. y holds labels, "
+            "from 0 or from 1.",
             ng,
             batch=True,
             penalty=True,
@@ -186,7 +188,8 @@ STYLES = {
             "parameters, cache, X, Y",
             r"\w+,cache\w*,\w+,\w+",
             '{"dW1": dW1, "db1": db1, "dW2": dW2, "db2": db2}',
-            "parameters has W1 (out x in), b1 (out x 1) and so on; cache has Z1, A1 and so on. Examples are columns.",
+            "parameters has W1 (out x in), b1 (out x 1) and so on; cache has Z1, A1 and so on. "
+            "Examples are columns.",
             deeplearning_ai,
             batch=True,
         ),
@@ -205,7 +208,8 @@ STYLES = {
             "weights, biases, x, y, learning_rate",
             WEIGHTS + r",(\w*rate|lr|eta|alpha|step\w*)",
             "weights, biases",
-            "weights and biases are lists, by layer. Each W is out x in; b, x and y are 1-D. One step on one example.",
+            "weights and biases are lists, by layer. Each W is out x in; b, x and y are 1-D. One "
+            "step on one example.",
             update,
         ),
         Style(
@@ -225,9 +229,11 @@ STYLES = {
 
 def template(style: Style, about: str) -> str:
     """A function to fill in."""
-    body = f'"""{style.layout}"""\n# Return: {style.returns}\nraise NotImplementedError("write this function")'.split(
-        "\n"
-    )
+    body = [
+        f'"""{style.layout}"""',
+        f"# Return: {style.returns}",
+        'raise NotImplementedError("write this function")',
+    ]
     if style.pattern == "class":
         head = [
             "class Network:",

@@ -39,7 +39,7 @@ def from_unit(step: Step, first: int) -> Callable[[Ref], bool]:
 
 
 def frames(step: Step, blocks: Sequence[Block], growing: bool = False) -> list[Frame]:
-    """Each frame repeats the diagram and the rule. With room to spare, `growing` keeps the earlier units too."""
+    """Each frame repeats the diagram and the rule. `growing` keeps the earlier units too."""
     places = [k for k, block in enumerate(blocks) if isinstance(block, Worked) and block.unit is not None]
     if not places:
         return [Frame(blocks)]

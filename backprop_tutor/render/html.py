@@ -54,7 +54,7 @@ def inline(line: Iterable[Span]) -> Markup:
 
 
 def svg_text(line: Line) -> Markup:
-    """SVG has no mathematics, so scripts are shifted by hand, and a subscript is pulled under a superscript."""
+    """SVG has no mathematics, so scripts are shifted, and a subscript is pulled under a superscript."""
     found = []
     for span in line:
         pieces, level, raised = re.split(f"([{SUP}]+|{SUBSCRIPT})", span.text), 0, False

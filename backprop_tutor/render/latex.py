@@ -32,7 +32,8 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\LTpost}{0pt}
 \setlength{\emergencystretch}{3em}
 \newcommand{\step}[2]{\section*{\large #1\hfill{\normalfont\small\color{gray}#2}}}
-\newcommand{\remark}[2]{\par{\color[HTML]{#1}\vrule width 2pt}\hspace{8pt}\parbox{\dimexpr\linewidth-11pt}{#2}\par}
+\newcommand{\remark}[2]{\par{\color[HTML]{#1}\vrule width 2pt}\hspace{8pt}%
+  \parbox{\dimexpr\linewidth-11pt}{#2}\par}
 \newcommand{\working}[1]{\par\hspace*{1.5em}$\displaystyle\begin{aligned}[t]#1\end{aligned}$\par}
 \begin{document}
 """
@@ -45,7 +46,17 @@ SPECIAL |= {
     sign: f"\\text{name}{{}}"
     for sign, name in zip(
         "\\~^<>|\"'`",
-        "backslash asciitilde asciicircum less greater bar quotedbl quotesingle asciigrave".split(),
+        [
+            "backslash",
+            "asciitilde",
+            "asciicircum",
+            "less",
+            "greater",
+            "bar",
+            "quotedbl",
+            "quotesingle",
+            "asciigrave",
+        ],
     )
 }
 IN_T1 = re.compile(
@@ -114,9 +125,15 @@ def table(block: Table) -> Iterator[str]:
         ]
         body = "".join(f"{row} \\\\\n" for row in rows)
         if len(rows) > 25:
-            yield f"{caption}\n\\begin{{longtable}}[l]{{{spec}}}\n\\toprule {head} \\\\ \\midrule \\endhead\n{body}\\bottomrule\n\\end{{longtable}}"
+            yield (
+                f"{caption}\n\\begin{{longtable}}[l]{{{spec}}}\n\\toprule {head} \\\\ \\midrule "
+                f"\\endhead\n{body}\\bottomrule\n\\end{{longtable}}"
+            )
         else:
-            yield f"{caption}\n\n\\begin{{tabular}}{{{spec}}}\n\\toprule {head} \\\\ \\midrule\n{body}\\bottomrule\n\\end{{tabular}}\\medskip"
+            yield (
+                f"{caption}\n\n\\begin{{tabular}}{{{spec}}}\n\\toprule {head} \\\\ "
+                f"\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\\medskip"
+            )
         caption = ""
 
 
@@ -133,7 +150,10 @@ def tikz(drawing: Drawing) -> Iterator[str]:
         for colour in (shape.colour, shape.fill)
         if colour
     }
-    yield rf"\begin{{center}}\begin{{tikzpicture}}[x={scale:.3f}pt,y=-{scale:.3f}pt,font=\footnotesize,inner sep=1pt]"
+    yield (
+        rf"\begin{{center}}\begin{{tikzpicture}}[x={scale:.3f}pt,y=-{scale:.3f}pt,font=\footnotesize,inner "
+        r"sep=1pt]"
+    )
     yield from (rf"\definecolor{{c{colour}}}{{HTML}}{{{colour}}}" for colour in sorted(colours))
     for shape in drawing.shapes:
         if isinstance(shape, Stroke | Disc):
@@ -143,10 +163,16 @@ def tikz(drawing: Drawing) -> Iterator[str]:
             if isinstance(shape, Disc):
                 yield rf"\draw[{style}] {at(shape.at)} circle ({shape.radius * scale:.1f}pt);"
             else:
-                yield rf"\draw[{style},{DASHES[shape.dashes]}] {' -- '.join(map(at, shape.points))}{' -- cycle' * bool(shape.fill)};"
+                yield (
+                    rf"\draw[{style},{DASHES[shape.dashes]}] {' -- '.join(map(at, shape.points))}"
+                    rf"{' -- cycle' * bool(shape.fill)};"
+                )
         else:
             anchor = {"start": "west", "end": "east"}.get(shape.anchor, "center")
-            yield rf"\node[anchor={anchor}{',fill=white' * shape.backed}] at {at(shape.at)} {{{inline(shape.line)}}};"
+            yield (
+                rf"\node[anchor={anchor}{',fill=white' * shape.backed}] at {at(shape.at)} "
+                rf"{{{inline(shape.line)}}};"
+            )
     yield r"\end{tikzpicture}\end{center}"
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from rich.cells import cell_len, chop_cells
@@ -15,8 +16,11 @@ from . import text_diagram
 DRAWING = str.maketrans("─│┌┐└┘├┤┬┴┼━┃┏┓┗┛┣┫┳┻╋○●▶◀▌░▒█✓✗", "-|+++++++++=#+++++++++o@><|.:#+x")
 
 
+text_width = lru_cache(maxsize=4096)(cell_len)
+
+
 def width_of(line: Iterable[Span]) -> int:
-    return sum(cell_len(span.text) for span in line)
+    return sum([text_width(span.text) for span in line])
 
 
 def gap(size: int) -> Span:

@@ -1,4 +1,4 @@
-"""Markdown that GitHub and Jupyter both display. Their inline mathematics differs, so only displays use LaTeX."""
+"""Markdown for GitHub and Jupyter. Their inline mathematics differs, so only displays use LaTeX."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,54 +1,26 @@
-"""Documents on a terminal, through Rich."""
+"""Documents as lines of text."""
 
 from collections.abc import Iterable, Iterator
-
-from rich.console import Console
-from rich.segment import Segment, Segments
-from rich.style import Style
 
 from ..document import Document, Paragraph
 from ..formulas.printing import Line
 from .layout import Layout
 
-# Middle tones, which read on light and on dark, in hues that stay apart for the colour-blind.
-STYLES = {
-    "activation": "color(32)",
-    "weight": "color(166)",
-    "bias": "color(136)",
-    "z": "color(30)",
-    "delta": "color(168)",
-    "gradient": "color(99)",
-    "strong": "bold",
-    "quiet": "color(244)",
-    "code": "bold",
-    "good": "color(35)",
-    "warning": "bold color(160)",
-    **{f"series{k}": f"color({colour})" for k, colour in enumerate((32, 166, 30, 168, 99, 136))},
-}
 
-
-def layout_for(console: Console, height: int = 0) -> Layout:
-    try:
-        "δ⁽¹⁾ᵢ━⣿".encode(console.encoding)
-    except UnicodeError:
-        return Layout(console.width, True, height)
-    return Layout(console.width, False, height)
+def layout_for(encoding: str | None, width: int, height: int = 0) -> Layout:
+    """In ASCII, where the stream cannot take the mathematics."""
+    sample = "δ⁽¹⁾ᵢ━⣿"
+    return Layout(
+        width, "?" in sample.encode(encoding or "utf-8", "replace").decode(encoding or "utf-8"), height
+    )
 
 
 def plain(line: Line) -> str:
-    return "".join(span.text for span in line).rstrip()
+    return "".join([span.text for span in line]).rstrip()
 
 
-def segments(lines: Iterable[Line]) -> Segments:
-    """Segments are never read as markup, so W[i] and a user's [brackets] print as they are."""
-    found = []
-    for line in lines:
-        left = len(plain(line))  # leaves off the spaces at the end
-        for span in line:
-            found.append(Segment(span.text[: max(left, 0)], Style.parse(STYLES.get(span.role, "none"))))
-            left -= len(span.text)
-        found.append(Segment.line())
-    return Segments(found)
+def plain_text(lines: Iterable[Line]) -> str:
+    return "".join(f"{plain(line)}\n" for line in lines)
 
 
 def parts(document: Document, layout: Layout) -> Iterator[list[Line]]:
@@ -63,13 +35,5 @@ def parts(document: Document, layout: Layout) -> Iterator[list[Line]]:
         yield [(), *layout.heading(step.title, number), *layout.lines(step.blocks())]
 
 
-def show(document: Document, console: Console) -> None:
-    for lines in parts(document, layout_for(console)):
-        console.print(segments(lines), end="", crop=False)
-
-
-def write(document: Document, width: int = 80) -> str:
-    return (
-        "\n".join(plain(line) for lines in parts(document, Layout(width)) for line in lines).strip("\n")
-        + "\n"
-    )
+def write(document: Document) -> str:
+    return "".join(map(plain_text, parts(document, Layout()))).lstrip("\n")

@@ -1,17 +1,29 @@
 """Where a scenario is: a path, or else the name of a bundled one."""
 
 import os
+from importlib import import_module
 from pathlib import Path
 
-from .. import scenarios  # type: ignore[attr-defined]
 from ..errors import TutorError, quoted, suggest
 
-BUNDLED = Path(scenarios.__file__).parent
+BUNDLED = Path(import_module("backprop_tutor.scenarios").__path__[0])
 # The order in which to meet them.
-COURSE = (
-    "one-neuron one-step xor symmetry hidden-bug regularization vanishing dead-relu xor-stuck circles iris "
-    "optimizers mazur han-kamber"
-).split()
+COURSE = [
+    "one-neuron",
+    "one-step",
+    "xor",
+    "symmetry",
+    "hidden-bug",
+    "regularization",
+    "vanishing",
+    "dead-relu",
+    "xor-stuck",
+    "circles",
+    "iris",
+    "optimizers",
+    "mazur",
+    "han-kamber",
+]
 
 
 def find(name: str, folder: Path = Path()) -> Path:

@@ -18,7 +18,7 @@ def circles(label: Array, classes: int, u: Array, v: Array) -> Array:
 
 
 def moons(label: Array, classes: int, u: Array, v: Array) -> Array:
-    return polar(1.0 - 2 * label, u / 2) + np.outer(label, [1, 0.5])
+    return np.asarray(polar(1.0 - 2 * label, u / 2) + np.outer(label, [1, 0.5]))
 
 
 def spirals(label: Array, classes: int, u: Array, v: Array) -> Array:
@@ -39,7 +39,7 @@ SETS = {place.__name__: place for place in (circles, moons, spirals, blobs, xor)
 
 def one_hot(label: Array, outputs: int) -> Array:
     """One output holds the class itself, 0 or 1; several have a 1 for the right class."""
-    return (label[:, None] == (np.arange(outputs) if outputs > 1 else 1)).astype(float)
+    return np.asarray(label[:, None] == (np.arange(outputs) if outputs > 1 else 1), float)
 
 
 def generate(name: str, points: int, noise: float, outputs: int, seed: int) -> Examples:

@@ -76,7 +76,7 @@ def read_init(given: Fields) -> Init:
     implied = "uniform" if "epsilon" in given else "constant" if "value" in given else "xavier"
     method = given.word("method", INIT_METHODS, implied, {"glorot": "xavier", "kaiming": "he"})
     needed = {"uniform": "epsilon", "constant": "value"}.get(method)
-    given.idle({"epsilon", "value"} - {needed}, "method", f"with the method {method}")  # type: ignore[arg-type]
+    given.idle({"epsilon", "value"} - {needed}, "method", f"with the method {method}")
     size = given.number(needed, low=TINY if method == "uniform" else -np.inf) if needed else 0.0
     return Init(method, given.whole("seed", 0, MOST_SEED, 0), size)
 

@@ -14,10 +14,25 @@ from .layers import MOST_SEED, layer_fields, read_init, read_layers, read_loss, 
 from .model import TINY, Scenario
 from .tree import Node
 
-KEYS = (
-    "inputs title notes notation layers loss examples test_examples data focus init reduction regularization "
-    "training gradcheck bug quiz"
-).split()
+KEYS = [
+    "inputs",
+    "title",
+    "notes",
+    "notation",
+    "layers",
+    "loss",
+    "examples",
+    "test_examples",
+    "data",
+    "focus",
+    "init",
+    "reduction",
+    "regularization",
+    "training",
+    "gradcheck",
+    "bug",
+    "quiz",
+]
 SETTINGS = list(dict.fromkeys(name for optimizer in OPTIMIZERS.values() for name in optimizer.settings))
 TRAINING_KEYS = ("learning_rate", "epochs", "batch_size", "shuffle", "seed", "optimizer", *SETTINGS)
 MOST_EPOCHS, MOST_DIGITS = 10**9, 15

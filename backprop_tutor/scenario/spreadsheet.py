@@ -149,13 +149,14 @@ def classes_of(
         if label.casefold() in MISSING:
             raise sheet.error(row, column, "the class is missing. Fill it in, or delete the row.")
     tally = Counter(labels)
-    classes = sorted(tally, key=float if all(map(is_numeric, tally)) else str.casefold)  # type: ignore[arg-type]
+    classes = sorted(tally, key=float if all(map(is_numeric, tally)) else str.casefold)
     if len(classes) != max(outputs, 2):
         rarest = min(tally, key=tally.__getitem__)
         raise sheet.error(
             rows[labels.index(rarest)],
             column,
-            f"the column has {count(len(classes), 'class')} ({either(map(quoted, classes[:12]), 'and')}), and this row "
+            f"the column has {count(len(classes), 'class')} "
+            f"({either(map(quoted, classes[:12]), 'and')}), and this row "
             f"has the rarest. The network's {count(outputs, 'output')} can tell {max(outputs, 2)} apart. "
             "Correct the label, or the last layer's `units`.",
         )
@@ -174,7 +175,8 @@ def read_csv(
     if len(inputs) != sizes[0]:
         listed = f" ({', '.join(names[:12])}{', ...' * (len(names) > 12)})" if names else ""
         raise TutorError(
-            f"{path} gives {count(len(inputs), 'feature')}{listed}, but `inputs` is {sizes[0]}. Change it, or list `features`."
+            f"{path} gives {count(len(inputs), 'feature')}{listed}, but `inputs` is {sizes[0]}. "
+            "Change it, or list `features`."
         )
     if len({*inputs, *targets}) < len(inputs) + len(targets) or len(targets) not in (1, sizes[-1]):
         raise TutorError(
@@ -183,7 +185,8 @@ def read_csv(
     most = MOST_NUMBERS // sum(sizes)
     if max(sheet.text.count("\n"), sheet.text.count("\r")) > most + 50:
         raise TutorError(
-            f"{path} has more than {most:,} rows, which for this network is the limit of {MOST_NUMBERS:,} values."
+            f"{path} has more than {most:,} rows, which for this network is the limit of "
+            f"{MOST_NUMBERS:,} values."
         )
     found = [(number, tidy(cells[targets[0]])) for number, cells in sheet.rows()]
     if not found:

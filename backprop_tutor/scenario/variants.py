@@ -17,10 +17,16 @@ from ..formulas.mistakes import MISTAKES
 from .model import Scenario
 
 TRIES = 2000
-COMMON = (
-    "bias-left-out output-slope-left-out output-slope-extra hidden-slope-left-out slope-of-activation "
-    "one-path-only updated-weights-going-back z-for-a"
-).split()
+COMMON = [
+    "bias-left-out",
+    "output-slope-left-out",
+    "output-slope-extra",
+    "hidden-slope-left-out",
+    "slope-of-activation",
+    "one-path-only",
+    "updated-weights-going-back",
+    "z-for-a",
+]
 
 
 def tenths(random: Random, count: int, most: int) -> Array:

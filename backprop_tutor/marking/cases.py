@@ -1,0 +1,98 @@
+"""The numbers that a learner's function is tried on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.arrays import Array
+from ..engine.descent import Data, Update, start
+from ..engine.draws import uniform
+from ..engine.network import Network
+from ..engine.optimizers import OPTIMIZERS
+from ..lesson.view import View
+from ..scenario.generated import one_hot
+from .styles import Style, Trial
+
+
+class Case(NamedTuple):
+    """A trial, on the tutor's side."""
+
+    words: str
+    network: Network
+    theta: Array
+    data: Data
+    required: bool  # code that is written for one architecture may fail on another
+
+    @property
+    def update(self) -> Update:
+        return Update(self.network, self.data, start(self.network, self.theta))
+
+    def trial(self) -> Trial:
+        t, network = self.update.trace, self.network
+        cache = {f"Z{l}": z for l, z in t.z.items()} | {f"A{l}": a for l, a in t.a.items()}
+        return Trial(
+            list(t.W.values()),
+            [b[:, 0] for b in t.b.values()],
+            *self.data[:2],
+            network.lam,
+            network.learning_rate,
+            cache,
+        )
+
+
+def drawn(base: Network, sizes: Sequence[int], style: Style, seed: int, words: str, required: bool) -> Case:
+    """Non-zero biases, several examples and λ > 0: without them, most mistakes hide."""
+    random, m = Random(seed), 7 if style.batch else 1
+    layers = {l: layer._replace(inputs=sizes[l - 1], units=sizes[l]) for l, layer in base.layers.items()}
+    network = replace(base, layers=layers, examples=m, lam=1.3 * style.penalty, learning_rate=0.37)
+    theta = 2 * uniform(random, network.size) - 1
+    W, b = network.unpack(theta)
+    for l, layer in layers.items():
+        W[l] *= min(1.5, 2.5 / layer.inputs**0.5)
+        b[l][:] = {"none": 0.0, "shared": b[l][0]}.get(layer.bias, b[l])
+    x = (3 * uniform(random, m * sizes[0]) - 1.5).reshape(m, -1)
+    return Case(
+        words,
+        network,
+        theta,
+        Data(x, one_hot((np.arange(m) + seed) % max(sizes[-1], 2), sizes[-1])),
+        required,
+    )
+
+
+def cases(v: View, style: Style) -> list[Case]:
+    base, sizes = replace(v.network, optimizer=OPTIMIZERS["sgd"], settings={}), v.network.sizes
+    if style.name == "ng" and base.n != 2:
+        return []
+    rows = slice(50) if style.batch else slice(v.focus, v.focus + 1)
+    x, y = v.update.x[rows], v.update.y[rows]
+    own = replace(
+        base, examples=len(x), lam=base.lam * style.penalty, learning_rate=base.learning_rate or 0.5
+    )
+    found = [Case("the scenario's own numbers", own, v.state.theta, Data(x, y), True)]
+    on_kink = any(
+        layer.activation.kinked and (np.abs(found[0].update.trace.z[l]) < 1e-9).any()
+        for l, layer in own.layers.items()
+    )
+    if style.name == "ng" and not (np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all() and sizes[-1] > 1):
+        found, sizes = (
+            [],
+            [*sizes[:-1], max(sizes[-1], 3)],
+        )  # it takes class labels, which these targets are not
+    found = [] if on_kink else found  # either slope is fair there
+    found += [drawn(base, sizes, style, seed, "random weights", True) for seed in (1, 2, 3)]
+    found += [
+        drawn(
+            base,
+            [(4, 5, 3, 6)[l % 4] for l in range(len(sizes))],
+            style,
+            seed,
+            "layers of other widths",
+            False,
+        )
+        for seed in (4, 5)
+    ]
+    return [*found, drawn(base, [3] * len(sizes), style, 6, "square matrices", False)]

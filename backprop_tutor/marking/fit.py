@@ -1,0 +1,75 @@
+"""How well one way of computing accounts for a sheet."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import log10
+
+import numpy as np
+
+from ..engine.arrays import Array
+from ..formulas.expressions import Ref
+from ..formulas.slips import SLIPS
+from ..lesson.view import View
+from .answers import Answers
+from .rounding import FORWARD, Precision, Snap, Walk, rounds_to
+
+Place = tuple[Ref, tuple[int, ...]]  # an array, and a position in it
+
+
+class Fit:
+    def __init__(
+        self, v: View, answers: Answers, precision: tuple[Precision, Precision], snap: Snap | None = None
+    ) -> None:
+        self.v, self.answers, self.precision, self.snap = v, answers, precision, snap
+        self.exact = {ref: rounds_to(given, v.values.array(ref)) for ref, given in answers.items()}
+        self.right = self.exact
+        if any((given.answered & ~self.exact[ref]).any() for ref, given in answers.items()):
+            self.right = {ref: self.exact[ref] | self.walk.fits[ref] for ref in answers}
+        self.misses = sum(int((given.answered & ~self.right[ref]).sum()) for ref, given in answers.items())
+
+    @cached_property
+    def walk(self) -> Walk:
+        return Walk(self.v.values, self.answers, self.precision, snap=self.snap)
+
+    @cached_property
+    def following(self) -> Walk:
+        return Walk(self.v.values, self.answers, self.precision, follow=True, snap=self.snap)
+
+    @cached_property
+    def wrong(self) -> dict[Ref, Array]:
+        """Neither right, nor right given the learner's own earlier values."""
+        missed = {ref: given.answered & ~self.right[ref] for ref, given in self.answers.items()}
+        return {ref: mask & ~self.following.fits[ref] for ref, mask in missed.items() if mask.any()}
+
+    @cached_property
+    def count(self) -> int:
+        return sum(int(mask.sum()) for mask in self.wrong.values())
+
+    def places(self) -> Iterator[Place]:
+        return ((ref, tuple(at)) for ref, mask in self.wrong.items() for at in np.argwhere(mask).tolist())
+
+    def slip(self, place: Place) -> str | None:
+        ref, at = place
+        value, unit = float(self.answers[ref].value[at]), float(self.answers[ref].unit[at])
+        if not (value and unit) or abs(value) > 1e15:
+            return None
+        text, slack = (
+            f"{value:.{max(0, round(-log10(unit)))}f}",
+            self.precision[ref.kind not in FORWARD].slack,
+        )
+        for slip in SLIPS.values():
+            for meant in slip.meant(text):
+                for mid, radius in (self.walk.expected[ref], self.following.expected[ref]):
+                    room = radius[at] + max(unit * abs(meant / value), min(unit, slack(meant)))
+                    if abs(meant - mid[at]) <= room < abs(meant) / 4:
+                        return slip.id
+        return None
+
+
+def only_slip(fit: Fit) -> tuple[Place, str] | None:
+    """The one wrong number that is left under a mistake, if a slip explains it."""
+    if fit.count != 1:
+        return None
+    place = next(fit.places())
+    slip = fit.slip(place)
+    return (place, slip) if slip else None

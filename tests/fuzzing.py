@@ -1,0 +1,146 @@
+"""Hypothesis strategies for our own readers, each with a trial: any input gives a result or a clear refusal."""
+
+import math
+import re
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import strategies as st
+
+from backprop_tutor import TutorError, load
+from backprop_tutor.formulas.notations import NOTATIONS
+from backprop_tutor.scenario.finding import BUNDLED
+from backprop_tutor.scenario.numbers import read_number, read_typed
+
+ODD = [
+    *"[]{},:;-#&*!|>'\"%@`\t\n =._/\\?0129eE−½²₁δΘ\x00\x1b\ufeff\u0663\ud800",
+    "null",
+    "1e308",
+    "-1e308",
+    "1e-320",
+    "0",
+    "-1",
+    "0,5",
+    "[]",
+    "{}",
+]
+ODD += ["<<", "&a", "*a", "true", ".nan", "9" * 30, "10^", "[1,2]", "[[1],[2]]", "1/3", "  ", "- "]
+WORDS = (
+    "softmax relu linear none shared frozen adam momentum sum ng numbered cross_entropy squared_error "
+    "uniform constant z-for-a all blobs"
+).split()  # noqa: SIM905
+KEYS = (  # noqa: SIM905
+    "inputs title notes notation loss focus reduction bug layers layers.1 layers.1.units "
+    "layers.2.units layers.2.activation "
+    "layers.hidden.bias layers.1.weights layers.1.theta layers.1.thresholds examples examples.1.x "
+    "test_examples data.generate "
+    "data.noise data.file data.target data.test_fraction init.method init.epsilon init.value "
+    "init.redraw regularization.lambda "
+    "regularization.form training training.learning_rate training.batch_size training.optimizer "
+    "training.shuffle gradcheck.h "
+    "quiz.ask quiz.digits x y x[1] W1 W2[1,2] b1 b2[1] Theta1 w[1,3]"
+).split()
+STEMS = (
+    "z a W b delta da slope dW db D Delta Theta w x y J E loss losses penalty δ ∂E/∂W θ new v( _new "
+    "_example _sum _old [ ] , ⁽¹⁾ ₁ ₂ 0 1 2 3 12"
+).split()  # noqa: SIM905
+ANSWERS = (
+    "a1: [0.6225, 0.4502]\nloss: 0.69\ndelta2: [0.5, -0.4, _, 0.5423]\ndW2: [[0.0822, "
+    "null]]\nW1_new[1,2]: -0.5977\nb2_new: 0.16\nexample: 4\n"
+)
+CSV = 'Survey\nheight,mass,kind\n1.5,"60,25",cat\n1.25,-3,dog\n\n2,1e2,cat\n'
+
+
+def joined(parts, most):
+    return st.lists(st.sampled_from(parts), min_size=1, max_size=most).map("".join)
+
+
+@st.composite
+def damaged(draw, texts):
+    """A good file, with a few of its words or signs replaced, doubled or dropped."""
+    tokens = re.findall(r"[\w.]+|\W", draw(st.sampled_from(texts)))
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(tokens) - 1))
+        tokens[at] = draw(st.sampled_from(["", tokens[at] * 2, *ODD, *WORDS]))
+    return "".join(tokens).encode(errors="replace")
+
+
+@cache
+def bundled(name, notation="standard"):
+    return load(name, notation=notation)
+
+
+def number(text):
+    value = read_number(text)
+    assert math.isfinite(value)
+    assert value == read_typed(text).value
+
+
+def name(case):
+    assert bundled("regularization", case[1]).explain(case[0]).text()
+
+
+def shown(lesson):
+    lesson.steps().json()
+    assert lesson.steps(layer=lesson.view.symbols.layer(lesson.view.network.n)).text()
+
+
+def scenario(raw):
+    Path("s.yaml").write_bytes(raw)
+    shown(load("s.yaml"))
+
+
+def answers(raw):
+    Path("a.yaml").write_bytes(raw)
+    result = bundled("xor").check("a.yaml")
+    assert result.text() and result.text("json")
+
+
+def csv(raw):
+    Path("d.csv").write_bytes(raw)
+    Path("c.yaml").write_text(
+        "inputs: 2\nlayers: [{units: 1}]\nloss: bce\ndata: {file: d.csv, target: kind, standardize: yes}"
+    )
+    examples = load("c.yaml").view.scenario.examples
+    assert all(map(math.isfinite, examples.x.flat))
+
+
+def setting(case):
+    shown(load(case[0], set=[f"{key}={value}" for key, value in case[1]]))
+
+
+SMALL = [
+    re.sub(r"(?m)^(#|notes|  [A-Z]).*\n", "", (BUNDLED / f"{name}.yaml").read_text())
+    for name in ("one-step", "regularization", "han-kamber", "symmetry")
+]
+VALUES = st.sampled_from([*WORDS, "1", "2", "0.5"]) | joined(ODD, 2)
+READERS = {
+    number: joined(ODD + list("0123456789.,e-") * 3, 6) | st.text(max_size=6),
+    name: st.tuples(joined(STEMS, 6) | st.text(max_size=6), st.sampled_from(list(NOTATIONS))),
+    scenario: damaged(SMALL) | st.binary(max_size=20),
+    answers: damaged([ANSWERS]),
+    csv: damaged([CSV, CSV.replace(",", ";")]) | st.binary(max_size=20),
+    setting: st.tuples(
+        st.sampled_from(["one-step", "symmetry"]),
+        st.lists(st.tuples(st.sampled_from(KEYS), VALUES), min_size=1, max_size=2),
+    ),
+}
+
+
+def fuzz(reader, examples, start=0):
+    """Returns how many inputs were tried, and how many of them gave a result."""
+    tally = [0, 0]
+
+    @seed(start)
+    @settings(max_examples=examples, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+    @given(READERS[reader])
+    def attempt(case):
+        tally[0] += 1
+        with suppress(TutorError):
+            reader(case)
+            tally[1] += 1
+
+    attempt()
+    return tally

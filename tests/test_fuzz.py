@@ -1,0 +1,8 @@
+import pytest
+from fuzzing import READERS, fuzz
+
+
+@pytest.mark.parametrize("reader", READERS, ids=lambda reader: reader.__name__)
+def test_any_input_gives_a_result_or_a_refusal(reader):
+    tried, results = fuzz(reader, 400)
+    assert 0 < results < tried
