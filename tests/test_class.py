@@ -76,6 +76,10 @@ def test_the_quiz(tutor, write):
     assert re.search(".*".join(map(re.escape, [*parts, "Score: 3.5 of 6"])), text)
 
 
+def test_the_quiz_names_a_mistake_that_was_made_only_once(tutor):
+    assert "bias-left-out" in tutor("quiz", "one-step", input="0.6\n0.2\n")
+
+
 @pytest.mark.parametrize("ending", ["html", "md", "tex", "txt", "json"])
 def test_a_worksheet_does_not_hold_its_answers(tutor, folder, ending):
     tutor("quiz", "mazur", "--variant", "x", "-o", f"sheet.{ending}")

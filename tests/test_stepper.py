@@ -9,6 +9,7 @@ import time
 import pytest
 
 from backprop_tutor import load
+from backprop_tutor.cli.stepper import as_keys
 from backprop_tutor.render.layout import Layout
 from backprop_tutor.render.terminal import plain
 from backprop_tutor.scenario.finding import COURSE
@@ -128,7 +129,7 @@ def test_every_scenario_fits_80_by_24(name):
     assert t.finish() == 0
     shown = {line.strip() for line in seen.splitlines()}
     for step in load(name).steps().document.steps:
-        assert {plain(line).strip() for line in Layout().lines(step.blocks())} <= shown
+        assert {plain(line).strip() for line in Layout().lines(map(as_keys, step.blocks()))} <= shown
 
 
 def test_it_follows_a_resize():

@@ -24,7 +24,7 @@ class Quiz:
     def __init__(self, v: View, why: str) -> None:
         self.v, self.why, self.printer = v, why, Printer()
         self.layout = self.printer.layout
-        self.accepted: dict[str, str] = {}  # they show how this learner rounds, and by which conventions
+        self.accepted: dict[Ref, str] = {}  # they show how this learner rounds, and by which conventions
         self.told: set[str] = set()
         self.stopped = False
 
@@ -48,10 +48,17 @@ class Quiz:
         return exercise.worked_from_asked(seen, Ref(ref.kind, ref.layer, ref.index))
 
     def judge(self, ref: Ref, typed: str) -> tuple[str, Judgement]:
-        v = self.v
-        j = Judgement(v, read_answers(v, from_arrays({**self.accepted, v.typed(ref): typed}, "answer")))
-        key = next(key for key, given in j.fit.answers.items() if given.origin == Ref(ref.kind, ref.layer))
-        return j.verdicts[key][position_of(v, ref)], j
+        """A mistake need not fit the earlier answers: it may have been made only now."""
+        v, array = self.v, Ref(ref.kind, ref.layer)
+        inputs = [r for r in self.accepted if r.kind in ("z", "a") and Ref(r.kind, r.layer) != array]
+        for earlier in (self.accepted, inputs):
+            sheet = {v.typed(r): self.accepted[r] for r in earlier} | {v.typed(ref): typed}
+            j = Judgement(v, read_answers(v, from_arrays(sheet, "answer")))
+            key = next(key for key, given in j.fit.answers.items() if given.origin == array)
+            verdict = j.verdicts[key][position_of(v, ref)]
+            if verdict != "unexplained" or j.neighbours:
+                break
+        return verdict, j
 
     def ask(self, ref: Ref, place: str) -> float:
         """1 for a right answer, ½ after a hint, and 0 once the worked line has been shown."""
@@ -74,7 +81,7 @@ class Quiz:
                     self.show(say("That has too few digits to tell. Please give more."))
                     continue
                 if verdict in (*RIGHT, "too-coarse"):
-                    self.accepted[self.v.typed(ref)] = typed
+                    self.accepted[ref] = typed
                     self.show(
                         say("Right.", style="good"),
                         *(note(words) for words in feedback.conventions(j) if words not in self.told),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..document import Block, Paragraph, Step, literal, table
+from ..document import Block, Code, Paragraph, Step, literal, say, table
 from ..errors import TutorError
 from ..formulas.notations import NOTATIONS
 from ..formulas.printing import Line, Span
@@ -35,6 +35,13 @@ class Action(NamedTuple):
     label: str
     help: str
     do: Callable[["Stepper", str], object]
+
+
+def as_keys(block: Block) -> Block:
+    """Here a key does what a command would, and sees what has been changed since the start."""
+    if isinstance(block, Code) and (match := re.match(r"tutor explain '?([^ ']+)", block.text)):
+        return say("Press `e`, and type ", literal(match[1], "code"), ".")
+    return block
 
 
 class Stepper:
@@ -70,7 +77,7 @@ class Stepper:
 
     def blocks(self, at: int) -> list[Block]:
         if at not in self.built:
-            self.built[at] = self.steps[at].blocks()
+            self.built[at] = list(map(as_keys, self.steps[at].blocks()))
         return self.built[at]
 
     def top(self, layout: Layout) -> list[Line]:
@@ -176,7 +183,7 @@ class Stepper:
 
     def aside(self, step: Step) -> None:
         """Page through one more step, then return to where we were."""
-        blocks, page = step.blocks(), 0
+        blocks, page = list(map(as_keys, step.blocks())), 0
         while 0 <= page < len(found := self.cut(step, blocks)):
             footer = (Span("space next  b back  escape returns", "quiet"),)
             self.draw(step.title, f"{page + 1}/{len(found)}", found[page].lines, footer)

@@ -99,6 +99,7 @@ def starting_point(v: View) -> Iterator[Block]:
 
 
 def network_step(v: View) -> Iterator[Block]:
+    yield say(literal(v.scenario.title, "strong"))
     yield from user_notes(v)
     yield diagram(v, 0)
     yield from layer_table(v)

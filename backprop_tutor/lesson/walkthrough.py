@@ -47,7 +47,7 @@ def walkthrough(v: View, only_layer: int | None = None) -> Iterator[Step]:
             [Ref(kind, l) for kind in kinds.split()],
         )
 
-    yield Step(f"The network · {v.scenario.title}", partial(network_step, v))
+    yield Step("The network", partial(network_step, v))
     for e in examples:
         yield from (step("Forward", forward_step, "forward", l, "z a", e) for l in layers)
         yield Step(

@@ -44,7 +44,8 @@ def read_roster(path: Path) -> list[Student]:
             for group in (NAMES, FIRST, LAST, IDS, ["variant"])
         )
         name = f"{first or full} {last}".strip() if first or (last and last not in full) else full or id
-        identity = unicodedata.normalize("NFC", id or name)
+        id, variant = (re.sub(r"^(\d+)\.0$", r"\1", text) for text in (id, variant))  # as pandas saves 1001
+        identity = id or name
         if not identity or identity in students or len(students) == MOST_STUDENTS:
             cause = (
                 f"{quoted(identity)} is listed twice. Give each student their own `id`"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from math import inf, prod
 from typing import TypeVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -25,7 +26,7 @@ TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false"
 def folded(word: str) -> str:
     """'Binary Cross-Entropy' and 'binary_cross_entropy' fold to the same."""
     return (
-        re.sub(r"[^\w/]|_", "", word.lower().replace("λ", "lambda"))
+        re.sub(r"[^\w/]|_", "", normalize("NFKC", word).lower().replace("λ", "lambda"))
         .replace("isat", "izat")
         .replace("ise", "ize")
     )

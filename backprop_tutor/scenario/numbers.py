@@ -8,7 +8,13 @@ from ..errors import TutorError, quoted
 from ..formulas.spelling import LEVEL
 
 LOOKALIKES = str.maketrans(
-    {**dict.fromkeys("−–—‐‑‒﹣－", "-"), **dict.fromkeys("\xa0\u2009\u202f", " "), "⁄": "/", "’": "'"}
+    {
+        **dict.fromkeys("−–—‐‑‒﹣－", "-"),
+        **dict.fromkeys("\xa0\u2009\u202f", " "),
+        "⁄": "/",
+        "．": ".",
+        "’": "'",
+    }
     | dict.fromkeys("\u200b\u200e\u200f\ufeff", "")
 )
 GROUPED = r"[1-9]\d{0,2}(?:%s\d{3})+"  # 1,234,567, with that separator
@@ -42,7 +48,7 @@ def ungrouped(digits: str, comma: str) -> str:
 def read_typed(text: str, comma: str = "") -> Typed:
     plain = text.translate(LOOKALIKES).strip().replace("½", "1/2")
     plain = re.sub("(?<=10)[⁻⁺]?[⁰¹²³⁴-⁹]+$", lambda m: "^" + m[0].translate(LEVEL), plain)
-    if plain.count("/") == 1:
+    if re.fullmatch(r"[^/]*\d */[^/]*\d", plain):
         top, bottom = (read_typed(part, comma).value for part in plain.split("/"))
         if not bottom or not isfinite(top / bottom):
             raise TutorError(f"{quoted(text)} divides by zero.")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -24,7 +25,7 @@ MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-")
 
 
 def tidy(cell: str) -> str:
-    return " ".join(cell.replace("\ufeff", "").replace("\u200b", "").split())
+    return " ".join(normalize("NFC", cell).replace("\ufeff", "").replace("\u200b", "").split())
 
 
 def title_key(title: str) -> str:

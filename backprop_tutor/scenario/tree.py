@@ -127,8 +127,13 @@ def syntax_error(error: yaml.YAMLError, source: Source) -> TutorError:
     line, context = error.problem_mark.line, error.context or ""
     if error.context_mark and re.search("flow|quoted|simple key", context):
         line = error.context_mark.line
-    text = "".join(source.text(line, line))
-    if re.match(r" *\t", text):
+    above = source.text(0, line)
+    pasted = [k for k, text in enumerate(above) if re.match(r"[\s\w-]*:?\xa0|```", text)]
+    line = pasted[0] if pasted else line
+    text = "".join(above[line : line + 1])
+    if text.startswith("```"):
+        fix = "This is a Markdown fence, copied along with the YAML. Remove it."
+    elif re.match(r" *\t", text):
         fix = "This line is indented with a tab, which YAML forbids. Use spaces."
     elif "\xa0" in text:
         fix = "This line holds a no-break space, as text pasted from a web page does. Retype its spaces."

@@ -11,7 +11,7 @@ from ..errors import TutorError
 from ..files import check_target, decode, write_text
 from .fields import Fields, folded
 from .finding import BUNDLED
-from .model import Scenario
+from .model import Examples, Scenario
 from .reader import KEYS, SETTINGS
 from .tree import MEGABYTES, MOST_VALUES, Node
 
@@ -63,21 +63,19 @@ def example_lines(key: str, x: Array, y: Array) -> list[str]:
     ]
 
 
-def data_line(node: Node, file: Path | None, folder: Path) -> str:
-    """The `data` key, with its file named from the new scenario's folder."""
-    if file:
+def data_line(node: Node, examples: Examples, folder: Path) -> str:
+    """The `data` key. It names its file from the new folder, and its columns, which the weights now depend on."""
+    if file := examples.file:
         name = Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
         name = file.name if file.parent == BUNDLED and not (folder / file.name).exists() else name
-        keys = {
-            key: value._replace(value=name) if folded(key) == "file" else value
-            for key, value in node.value.items()
-        }
-        node = node._replace(value=keys)
+        features = node._replace(value=[node._replace(value=feature) for feature in examples.features])
+        kept = stated(node, {"file", "features"}).value
+        node = node._replace(value={"file": node._replace(value=name), **kept, "features": features})
     return f"data: {flow(node)}"
 
 
 def stated(node: Node, drop: set[str]) -> Node:
-    """Without the keys that --set left with no effect."""
+    """Without some keys, such as those that --set left with no effect."""
     if not isinstance(node.value, dict):
         return node
     return node._replace(value={key: value for key, value in node.value.items() if folded(key) not in drop})
@@ -95,7 +93,7 @@ def scenario_text(scenario: Scenario, theta: Array, folder: Path) -> str:
         if key == "layers":
             lines += layer_lines(scenario, theta)
         elif key == "data" and by_reference:
-            lines.append(data_line(node, examples.file, folder))
+            lines.append(data_line(node, examples, folder))
         elif key in ("data", "examples"):
             lines += example_lines("examples", examples.x, examples.y)
             lines += example_lines("test_examples", *examples.test) if examples.test else []
