@@ -1,4 +1,4 @@
-"""Hypothesis strategies for our own readers, each with a trial: any input gives a result or a clear refusal."""
+"""Hypothesis strategies for our own readers: any input must give a result or a clear refusal."""
 
 import math
 import re
@@ -27,10 +27,26 @@ ODD = [
     "{}",
 ]
 ODD += ["<<", "&a", "*a", "true", ".nan", "9" * 30, "10^", "[1,2]", "[[1],[2]]", "1/3", "  ", "- "]
-WORDS = (
-    "softmax relu linear none shared frozen adam momentum sum ng numbered cross_entropy squared_error "
-    "uniform constant z-for-a all blobs"
-).split()  # noqa: SIM905
+WORDS = [
+    "softmax",
+    "relu",
+    "linear",
+    "none",
+    "shared",
+    "frozen",
+    "adam",
+    "momentum",
+    "sum",
+    "ng",
+    "numbered",
+    "cross_entropy",
+    "squared_error",
+    "uniform",
+    "constant",
+    "z-for-a",
+    "all",
+    "blobs",
+]
 KEYS = (  # noqa: SIM905
     "inputs title notes notation loss focus reduction bug layers layers.1 layers.1.units "
     "layers.2.units layers.2.activation "
@@ -42,10 +58,48 @@ KEYS = (  # noqa: SIM905
     "training.shuffle gradcheck.h "
     "quiz.ask quiz.digits x y x[1] W1 W2[1,2] b1 b2[1] Theta1 w[1,3]"
 ).split()
-STEMS = (
-    "z a W b delta da slope dW db D Delta Theta w x y J E loss losses penalty δ ∂E/∂W θ new v( _new "
-    "_example _sum _old [ ] , ⁽¹⁾ ₁ ₂ 0 1 2 3 12"
-).split()  # noqa: SIM905
+STEMS = [
+    "z",
+    "a",
+    "W",
+    "b",
+    "delta",
+    "da",
+    "slope",
+    "dW",
+    "db",
+    "D",
+    "Delta",
+    "Theta",
+    "w",
+    "x",
+    "y",
+    "J",
+    "E",
+    "loss",
+    "losses",
+    "penalty",
+    "δ",
+    "∂E/∂W",
+    "θ",
+    "new",
+    "v(",
+    "_new",
+    "_example",
+    "_sum",
+    "_old",
+    "[",
+    "]",
+    ",",
+    "⁽¹⁾",
+    "₁",
+    "₂",
+    "0",
+    "1",
+    "2",
+    "3",
+    "12",
+]
 ANSWERS = (
     "a1: [0.6225, 0.4502]\nloss: 0.69\ndelta2: [0.5, -0.4, _, 0.5423]\ndW2: [[0.0822, "
     "null]]\nW1_new[1,2]: -0.5977\nb2_new: 0.16\nexample: 4\n"

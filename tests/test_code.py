@@ -184,3 +184,19 @@ def test_a_new_function_is_recognised_and_a_file_may_hold_several(tutor, write, 
     assert f"in the {style} style" in tutor(
         "check", write("all.py", SOURCE), "xor", "--function", STYLES[style].function
     )
+
+
+def test_ng_code_for_one_output():
+    edits = {"np.eye(n_labels)[y - FIRST_LABEL].T": "y.reshape(1, -1)"}
+    assert check("ng", edits, scenario="xor").passed
+    assert check("ng", {**edits, DECAY: ""}, scenario="xor").mistakes == ["penalty-left-out"]
+
+
+def test_clues_where_the_catalogue_has_no_name():
+    assert "Only the sign" in str(check("plain", {"error = a[n] - Y": "error = Y - a[n]"}))
+    assert "only the cost" in " ".join(str(check("ng", {"lam / (2 * m)": "0"})).replace("▌", "").split())
+    assert check("plain", HIDDEN="tanh").right_for == ["hidden layers with activation: tanh"]
+
+
+def test_other_functions_in_a_file_are_pointed_out(tutor, write):
+    assert "--function train_step" in tutor("check", write("all.py", SOURCE), "xor")

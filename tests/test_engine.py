@@ -158,3 +158,10 @@ def test_a_seed_always_draws_the_same(lesson):
     assert lesson(scenario | {"init": {"method": "he"}}).values["W1"][0, 0] == draws[0] * 3**0.5
     assert load("circles").view.update.x[0].tolist() == [-0.8739, 0.2523]
     assert load("iris").view.rows[:4].tolist() == [55, 4, 100, 8]
+
+
+def test_a_sum_that_is_0_by_hand_does_not_switch_a_relu_on():
+    settings = {"W1[1,1]": 0.1, "W1[1,2]": 0.2, "b1[1]": -0.3, "x": [1, 1]}
+    values = load("one-step", set={"layers.1.activation": "relu", **settings}).values
+    assert [values[name][0, 0] for name in ("z1", "slope1", "delta1")] == [0, 0, 0]
+    assert "= 5.551e-17 ≈ 0" in str(load("one-step", set=settings))

@@ -252,3 +252,53 @@ def test_bad_answers_files(tutor, write, text, cause):
 def test_a_scenario_is_found_beside_the_answers(tutor, write):
     write("week/s.yaml", ONE_STEP)
     assert tutor.json("check", write("week/a.yaml", "scenario: s.yaml\nloss: 0,1028\nz1: [_, 0.1]"))["passed"]
+
+
+def test_a_right_value_is_never_blamed_for_the_others_sign():
+    result = load("one-step").check({"delta2": "-0.1124", "delta1": ["0.0180", "-0.0168"]})
+    assert (result.first_wrong, verdicts(result)["delta2[1]"]) == ("delta1[1]", "correct")
+
+
+def test_thresholds_are_asked_for_by_their_own_name_and_sign(tutor, write, folder):
+    write("s.yaml", ONE_STEP.replace("biases: [0.05]", "thresholds: [-0.05]") + "notation: numbered")
+    tutor("new", "a.yaml", "--answers", "--from", "s.yaml")
+    text = (
+        (folder / "a.yaml")
+        .read_text()
+        .replace("dtheta[5]: _", "dtheta[5]: 0.1124")
+        .replace("dw[3,5]: _", "dw[3,5]: -0.0725")
+    )
+    report = tutor.json("check", write("a.yaml", text + "theta5_new: -0.1062"))
+    assert [answer["verdict"] for answer in report["answers"]] == ["correct"] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("one-step", {"loss": "-0.1"}),
+        ("one-step", {"a2": "0.7"}),
+        ("one-step", {"a2": "0.5466", "W2_new": ["0.9", "-0.7"], "b2_new": "0.3"}),
+        ("mazur", {"loss": "0.2984", "loss_new": "0.2984"}),
+        ("mazur", {"W1_new": [["0.1500", "0.2000"], ["0.2500", "0.3000"]], "a1": ["0.5933", "0.5969"]}),
+    ],
+)
+def test_a_guess_neither_passes_nor_gets_a_name(name, answers):
+    result = load(name).check(answers)
+    assert (result.passed, result.mistakes, result.right_for) == (False, [], [])
+
+
+def test_a_frozen_bias_does_not_vouch_for_a_summed_gradient():
+    result = load("xor", set="layers.2.bias=frozen").check({"dW2[1,1]": "0.0959", "b2_new": "0.2"})
+    assert "sum-not-mean" in result.mistakes
+
+
+def test_one_examples_loss_and_a_divided_accumulator_are_conventions():
+    assert verdicts(load("xor").check({"loss": "0.7814"})) == {"losses": "convention"}
+    assert load("xor", notation="ng").check({"Delta2[1,0]": "0.0351", "Delta2[1,1]": "0.0240"}).passed
+
+
+def test_a_new_weight_under_its_old_name_is_refused(tutor, write):
+    assert "write w_new[4,6]" in tutor(
+        "check", write("a.yaml", "a6: 0.474\nw46: -0.26"), "han-kamber", status=2
+    )
+    assert tutor.json("check", write("a.yaml", "a6: 0.474\nw46: -0.3"), "han-kamber")["passed"]

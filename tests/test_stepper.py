@@ -101,7 +101,7 @@ def test_every_key():
     assert "Forward · layer 2, the hidden" in t.press("t", "Notation: ng")
     assert "w₁₃" in t.press("t", "Notation: numbered")
     t.press("t", "Notation: standard")
-    assert "Where δ⁽¹⁾₂ comes from" in t.press("eδ⁽¹⁾₂\r", "Where")
+    assert "● a⁽¹⁾₁" in t.press("e∂J/∂W⁽¹⁾₁₂\r", "Where ∂J/∂W⁽¹⁾₁₂ comes from")
     t.press("\x1b", "── Forward")
     assert "names no value" in t.press("enope\r", "names no")
     assert "PageDown" in t.press("?", "── Keys")

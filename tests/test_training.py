@@ -237,3 +237,23 @@ def test_a_saved_network_reloads_to_the_same_bits_from_any_folder(tutor, write, 
     assert {name: saved.values[name].tolist() for name in report["values"]} == report["values"]
     assert saved.train().curve["loss"][0] == pytest.approx(report["loss"], rel=1e-12)
     assert saved.view.scenario.title == title
+
+
+def test_a_large_saved_network_reloads(lesson):
+    wide = {
+        "inputs": 1,
+        "layers": [{"units": 200}, {"units": 200}, {"units": 1}],
+        "loss": "bce",
+        "examples": [{"x": 1, "y": 1}],
+    }
+    result = lesson(wide).train()
+    result.save("net.yaml")
+    assert np.array_equal(load("net.yaml").values["W2"], result.values["W2"])
+
+
+def test_advice_fits_the_cause(tutor):
+    assert "init.method=uniform" in tutor("train", "symmetry", "--restarts", 3, status=2)
+    assert "--restarts" not in tutor("train", "symmetry")
+    assert "cannot reach" in " ".join(
+        tutor("train", "one-neuron", "--set", "y=5", "--set", "training.epochs=2000").replace("▌", "").split()
+    )

@@ -17,7 +17,7 @@ from ..render.terminal import plain
 from ..scenario.numbers import read_typed
 from .output import Printer
 
-RIGHT = ("correct", "rounding", "convention")
+PASSING = ("correct", "rounding", "convention", "too-coarse")
 
 
 class Quiz:
@@ -60,48 +60,46 @@ class Quiz:
                 break
         return verdict, j
 
+    def respond(self, ref: Ref, typed: str) -> bool | None:
+        """Say whether it is right. None where it should be typed again, at no cost."""
+        try:
+            value, unit, _ = read_typed(typed, "decimal")
+            verdict, j = self.judge(ref, typed)
+        except TutorError as error:
+            self.show(say(literal(str(error))))
+            return None
+        if verdict not in PASSING:
+            right_for = f" That is right for {either(j.neighbours)}." if j.neighbours else ""
+            self.show(say(f"Not quite.{right_for}", style="warning"))
+            for id, story, hint in feedback.named(j)[:3]:
+                self.show(note("It matches ", Span(id, "strong"), f": {story} {hint}"))
+            return False
+        if (verdict == "too-coarse" or unit > 0.05) and abs(
+            abs(value) - abs(self.v.values[ref])
+        ) > 10.0**-self.v.digits:
+            self.show(say("That has too few digits to tell. Please give more."))
+            return None
+        self.accepted[ref] = typed
+        conventions = [words for words in feedback.conventions(j) if words not in self.told]
+        self.told.update(conventions)
+        self.show(say("Right.", style="good"), *map(note, conventions))
+        return True
+
     def ask(self, ref: Ref, place: str) -> float:
         """1 for a right answer, ½ after a hint, and 0 once the worked line has been shown."""
-        worked, hinted = self.worked(ref), False
-        while True:
-            typed = self.read([Span(f"{place}  "), exercise.label(self.v, ref), Span(" =")])
-            if self.stopped:
-                return 0
-            if typed not in ("", "?"):
-                try:
-                    read_typed(typed, "decimal")
-                    verdict, j = self.judge(ref, typed)
-                except TutorError as error:
-                    self.show(say(literal(str(error))))
-                    continue
-                if (
-                    verdict == "too-coarse"
-                    and abs(self.v.values[ref] - j.idle_value(ref)) > 10.0**-self.v.digits
-                ):
-                    self.show(say("That has too few digits to tell. Please give more."))
-                    continue
-                if verdict in (*RIGHT, "too-coarse"):
-                    self.accepted[ref] = typed
-                    self.show(
-                        say("Right.", style="good"),
-                        *(note(words) for words in feedback.conventions(j) if words not in self.told),
-                    )
-                    self.told.update(feedback.conventions(j))
-                    return 0.5 if hinted else 1
-                self.show(
-                    say(
-                        "Not quite.",
-                        f" That is right for {either(j.neighbours or [''])}." * bool(j.neighbours),
-                        style="warning",
-                    )
-                )
-                for id, story, hint in feedback.named(j)[:3]:
-                    self.show(note("It matches ", Span(id, "strong"), f": {story} {hint}"))
-            if hinted:
-                self.show(worked._replace(label="Answer"))
-                return 0
-            hinted = True
-            self.show(worked._replace(sides=worked.sides[:1], label="Hint"))
+        worked = self.worked(ref)
+        hint, answer = worked._replace(sides=worked.sides[:1], label="Hint"), worked._replace(label="Answer")
+        for points, help in ((1, hint), (0.5, answer)):
+            right = None
+            while right is None:
+                typed = self.read([Span(f"{place}  "), exercise.label(self.v, ref), Span(" =")])
+                if self.stopped:
+                    return 0
+                right = typed not in ("", "?") and self.respond(ref, typed)
+            if right:
+                return points
+            self.show(help)
+        return 0
 
     def run(self) -> None:
         v, asked, points = self.v, exercise.asked(self.v), []

@@ -57,10 +57,10 @@ ACTIVATIONS = {
             value=np.tanh,
             slope=lambda z, a: np.cosh(z) ** -2,  # 1 − a², still right where a rounds to ±1
             by_hand=lambda a: 1 - a**2,
-            definition="tanh(z) = 2 · σ(2z) − 1",
+            definition="tanh(z) = (exp(z) − exp(−z)) / (exp(z) + exp(−z))",
             derivative="tanh′(z) = 1 − a²",
-            facts="It is a sigmoid stretched to run from −1 to 1, so its outputs centre on 0. Its slope is "
-            "at most 1, at $z = 0$, and nearly 0 beyond ±3.",
+            facts="It is $2 · σ(2z) − 1$, a sigmoid stretched to run from −1 to 1, so its outputs centre "
+            "on 0. Its slope is at most 1, at $z = 0$, and nearly 0 beyond ±3.",
             saturates=True,
             aliases=("tansig",),
         ),

@@ -13,6 +13,7 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 P = ParamSpec("P")
 R = TypeVar("R")
 
+EPSILON = float(np.finfo(float).eps)
 # On a small array, NumPy takes as long to convert a Python 1 as to add it.
 ONE = np.array(1.0)
 
@@ -26,6 +27,13 @@ def dot(A: Array, B: Array) -> Array:
 def T(A: Array) -> Array:
     """The transpose, for each run."""
     return A.swapaxes(0, 1)
+
+
+def without_noise(z: Array, W: Array, a: Array, b: Array) -> Array:
+    """z = Wa + b, with 0 wherever its terms cancel to within their own rounding."""
+    if np.abs(z).min() > 1e-10:
+        return z
+    return np.where(np.abs(z) < 2 * EPSILON * (dot(np.abs(W), np.abs(a)) + np.abs(b)), 0.0, z)
 
 
 def quietly(function: Callable[P, R]) -> Callable[P, R]:

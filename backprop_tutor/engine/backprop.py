@@ -7,13 +7,18 @@ column for each example, so z = Wa + b serves a whole batch.
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .arrays import T, dot
+from .arrays import T, dot, without_noise
 from .network import Equation, Network, Trace
 
 
 def weighted_sum(t: Trace, l: int) -> Any:
     """z⁽ˡ⁾ = W⁽ˡ⁾a⁽ˡ⁻¹⁾ + b⁽ˡ⁾"""
     return dot(t.W[l], t.a[l - 1]) + t.b[l]
+
+
+def weighted_sum_to_a_kink(t: Trace, l: int) -> Any:
+    """The same, but 0.1 + 0.2 − 0.3 must be 0 and not 5.6e-17, which would switch a ReLU on"""
+    return without_noise(weighted_sum(t, l), t.W[l], t.a[l - 1], t.b[l])
 
 
 def activation(t: Trace, l: int) -> Any:
@@ -98,6 +103,8 @@ def equations_of(network: Network) -> dict[int, Equations]:
     chosen = {}
     for l, layer in network.layers.items():
         own: dict[str, Equation] = {"db_sum": shared_bias_gradient} if layer.bias == "shared" else {}
+        if layer.activation.kinked:
+            own["z"] = weighted_sum_to_a_kink
         if l == network.n:
             own["da"] = output_error
         if network.cancels(l):

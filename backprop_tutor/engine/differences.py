@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, quietly
+from .arrays import EPSILON, Array, quietly
 from .descent import predict
 from .network import Network, Trace
 
-EPSILON = float(np.finfo(float).eps)
 CHUNK = 32_768  # values in flight at once: more would fall out of the processor's cache
 
 

@@ -35,6 +35,14 @@ def last_place(value: float, digits: int) -> float:
     return 10.0 ** (floor(log10(abs(value))) - max(digits - 1, 1))
 
 
+def digits_to_subtract(value: float, change: float, digits: int) -> int:
+    """How many digits `value` needs, for a change in it to show with this many significant ones."""
+    if not (isfinite(value + change) and change):
+        return digits
+    leading = floor(log10(abs(value))) + 1 if abs(value) >= 1e7 else 0  # there, digits are significant ones
+    return min(17, digits + max(0, leading - floor(log10(abs(change)))))
+
+
 def count(number: int, noun: str) -> str:
     """'1 bias', '3,000 epochs'."""
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")

@@ -54,6 +54,8 @@ def stems(notation: str) -> dict[str, str]:
     for kind, template in sorted(printed, key=lambda pair: "W" in pair[0]):  # Θ alone is the whole matrix
         if "threshold" in symbols or ":" not in kind:
             table[split(re.sub(r"{\w+}", "", template.replace("{f}", "f")))[0]] = kind
+    if "threshold" in symbols:
+        table |= {family.format("theta"): f"threshold:{family.format('b')}" for family in FAMILIES}
     return ALIASES | table | {stem: kind for kind, stem in NOTATIONS[notation].typed.items()}
 
 
@@ -63,12 +65,10 @@ def typed(symbols: Symbols, ref: Ref) -> str:
     if kind.per_example and isinstance(ref.example, int):
         whole = typed(symbols, Ref(ref.kind, ref.layer))
         return f"{whole}{[ref.example + 1, *(int(i) + 1 for i in ref.index)]}".replace(" ", "")
-    if (
-        symbols.numbers_units
-        and (ref.index or symbols.is_threshold(ref))
-        and ref.kind in ("W", "b", "z", "a", "y", "delta")
-    ):
-        return to_ascii(symbols.symbol(ref)) if ref.index else standard_name(ref)
+    if symbols.numbers_units and ref.index and ref.layer:
+        word = ref.kind.replace("W", "w").replace("b", "theta" if symbols.is_threshold(ref) else "b")
+        units = [symbols.unit(ref.layer - k, int(i)) for k, i in enumerate(ref.index)][::-1]
+        return f"{word}{units}".replace(" ", "")
     if not kind.parameter:
         shifted = Ref(ref.kind, symbols.layer(ref.layer), ref.index)
         return notation.typed.get(ref.kind) or standard_name(shifted).replace("a0", "x")

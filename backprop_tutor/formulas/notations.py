@@ -114,7 +114,7 @@ NUMBERED = Notation(
         "one_example": "wᵢⱼ ← wᵢⱼ + η · δⱼ · aᵢ",
     },
     conventions="Units are numbered across the whole network, inputs first. $wᵢⱼ$ goes from unit $i$ to unit "
-    "$j$. Here $δ = −∂E/∂z$, so the update adds $η · δⱼ · aᵢ$.",
+    "$j$. Here $δ = −∂E/∂z$, so plain descent on one example adds $η · δⱼ · aᵢ$.",
     delta_sign=-1,
     inline=(*STANDARD.inline, "da"),
 )

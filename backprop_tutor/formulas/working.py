@@ -121,6 +121,17 @@ class Worker:
 
         return float(evaluate(shown(expr), self.lookup, {}))
 
+    def is_noise(self, ref: Ref) -> bool:
+        """Is this all that 64-bit rounding leaves of terms that cancel, as in 0.1 + 0.2 − 0.3?"""
+        if not 0 < abs(self.value(ref)) < 1e-14:
+            return False
+        terms = self.expand(definition(self.case, ref, self.notation.inline), batch=True)
+        return (
+            isinstance(terms, Op)
+            and terms.symbol in "+−"
+            and abs(self.value(ref)) < 1e-15 * abs(self.values[terms.left])
+        )
+
     def work(self, ref: Ref, inline: Iterable[str] = ()) -> Working:
         formulas = (self.in_notation(ref, formula) for formula in self.formulas(ref, inline))
         return Working(self.symbol(ref), *self.sides(formulas, self.value(ref)), self.number(ref))
@@ -137,7 +148,7 @@ class Worker:
                 if not isfinite(result) or miss <= last_place(result, self.digits) + 1e-15 * abs(result):
                     if digits <= self.digits + 6:
                         return self.write(expr, terms, digits)
-                    fallback = expr, terms, digits
+                    fallback = (expr, terms, digits) if abs(result) > 1e-15 else fallback
                     break
         assert fallback
         return self.write(*fallback)

@@ -19,6 +19,7 @@ from .parts import (
     parameters,
     rule,
     see_any,
+    set_size,
     some_examples,
     unit_table,
     whose,
@@ -79,7 +80,7 @@ def gradient_step(v: View, l: int) -> Iterator[Block]:
     yield diagram(v, v.network.n, l, layer=l, edges=l)._replace(weights={})
     yield rules(rule(v, "dW_example", l), rule(v, "db_example", l), "∂E/∂w = ∂E/∂ŷ · ∂ŷ/∂z · ∂z/∂w" * chain)
     yield from mistake_banner(v, l, "dW_example", "db_example")
-    for p in to_work(v, l):
+    for p in [Ref("W", l, (0, 0))] if is_large(v, l) else parameters(v, l):
         yield v.worked(of(p, "d{}_example"), ["delta"] * chain, None if is_large(v, l) else int(p.index[0]))
     yield matrix_table(v, Ref("dW_example", l), f"${v.symbol('dW_example', l)}$")
     yield from notes.gradients(v, l)
@@ -117,7 +118,9 @@ def batch_step(v: View, l: int) -> Iterator[Block]:
         if accumulates
         else story
     )
-    yield say(story + ", plus the penalty's gradient on the weights alone" * bool(v.network.c) + ".")
+    yield say(
+        story + ", plus the penalty's gradient on the weights alone" * bool(v.network.c) + ".", set_size(v)
+    )
     yield rules(*(rule(v, key, l) for key in ("dW_sum", "dW", "db")))
     yield from mistake_banner(v, l, "dW_sum", "db_sum", "dW", "db")
     first = [next((p for p in found if p.kind == kind), None) for kind in "Wb"]

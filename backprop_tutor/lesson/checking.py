@@ -1,7 +1,7 @@
 """The gradient check, explained."""
 
 from collections.abc import Iterator
-from math import ceil, isfinite, log10
+from math import isfinite
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ..document import Block, Code, Worked, note, rules, say, table
 from ..engine.differences import Parameters, Probe, pick, trained_parameters
 from ..engine.gradcheck import Check, check
 from ..errors import TutorError
-from ..formulas.digits import count, show
+from ..formulas.digits import count, digits_to_subtract, show
 from ..formulas.expressions import Ref
 from ..formulas.kinds import KINDS
 from ..formulas.names import read_name
@@ -91,8 +91,7 @@ def one_difference(v: View, probe: Probe, result: Check, k: int) -> Iterator[Blo
         probe.J + probe.change(result.parameters.take(slice(k, k + 1)), side * sign * h)[0][0]
         for side in (1, -1)
     )
-    apart = abs(up - down)
-    digits = min(17, v.digits + 1 + max(0, ceil(-log10(apart)))) if 0 < apart < np.inf else v.digits
+    digits = digits_to_subtract(probe.J, up - down, v.digits + 1)
     yield say("For ", v.pen.symbol(ref), " = ", v.pen.number(ref), f", with $h = {show(h)}$:")
     numbers = maths(f"({show(up, digits)} − {show(down, digits)}) / (2 · {show(h)})")
     yield Worked(Span("numeric", math=True), [numbers, (v.pen.figure(sign * result.numeric[k], "gradient"),)])

@@ -12,7 +12,7 @@ from ..document import Block, Code, Step, Worked, note, say, table
 from ..engine.differences import Probe
 from ..errors import TutorError
 from ..formulas.definitions import is_given
-from ..formulas.digits import count, show
+from ..formulas.digits import count, digits_to_subtract, show
 from ..formulas.expressions import Num, Ref
 from ..formulas.kinds import KINDS, entries, layered
 from ..formulas.names import Name, read_name
@@ -84,11 +84,7 @@ def nudge(v: View, ref: Ref) -> Iterator[Block]:
     else:
         change, kink = probe.move_units(ref.layer, np.array(ref.index), np.full((1, 1), step))
     cost, predicted = "J" if batch else "E", sign * gradient * step
-    digits = (
-        min(17, v.digits + max(0, -floor(log10(abs(change[0]) or 1))) - 1)
-        if isfinite(change[0])
-        else v.digits
-    )
+    digits = digits_to_subtract(probe.J, change[0], v.digits - 1)
     yield say(
         "Try it: add ",
         v.pen.figure(step),
@@ -108,13 +104,20 @@ def nudge(v: View, ref: Ref) -> Iterator[Block]:
         yield note("The nudge takes a ReLU across its kink, where the gradient no longer holds.")
     elif abs(change[0] - predicted) <= 0.05 * abs(predicted):
         yield note("They agree. Any small gap is the curve of the loss, and a smaller nudge shrinks it.")
-    elif change[0] or predicted:
+    elif max(abs(change[0]), abs(predicted)) < 1e-15 * probe.J:
+        yield note("Both are too small to tell from 0.")
+    else:
         cause = (
             "the planted mistake may be the cause"
             if v.mistake
             else "the gradient is so small that curvature or rounding outweighs it"
         )
         yield note(f"They differ: {cause}.")
+
+
+def described(v: View, ref: Ref) -> str:
+    words = KINDS[ref.kind].words if ref.layer else "an input"
+    return words.replace("bias", "threshold") if v.symbols.is_threshold(ref) else words
 
 
 def origin(v: View, ref: Ref) -> str:
@@ -144,7 +147,7 @@ def has_chain(v: View, ref: Ref) -> bool:
 
 def entry_step(v: View, ref: Ref) -> Iterator[Block]:
     kind, l = KINDS[ref.kind], ref.layer
-    words = kind.words if l else "an input"
+    words = described(v, ref)
     place = f", in {v.symbols.layer_words(l)}" * (layered(ref.kind) and l > 0)
     yield say(v.pen.symbol(ref), f" is {words}{place}{whose(v) * kind.per_example}.")
     if is_given(ref):
@@ -176,7 +179,7 @@ def array_step(v: View, name: Name) -> Iterator[Block]:
     yield say(
         "Each entry of ",
         v.pen.symbol(ref),
-        f" is {kind.words if ref.layer else 'an input'}{whose(v) * kind.per_example}.",
+        f" is {described(v, ref)}{whose(v) * kind.per_example}.",
     )
     size = sum(v.values.row(part).size for part in name.parts)
     if not is_given(ref):

@@ -13,6 +13,7 @@ from .parts import (
     excerpt,
     mistake_banner,
     rule,
+    set_size,
     some_examples,
     unit_table,
     whose,
@@ -87,6 +88,7 @@ def loss_step(v: View) -> Iterator[Block]:
         f"$ŷ{f' = {output}' * (not v.symbols.numbers_units)}$ is from the target $y${whose(v)}. "
         f"The cost $J$ is {total}{penalty or ', as there is one example' * (v.m == 1)}."
     )
+    yield from [say(set_size(v).strip())] * bool(set_size(v))
     yield rules(loss_rule(network.loss))
     yield from mistake_banner(v, n, "losses")
     yield v.worked(Ref("losses", n))

@@ -36,7 +36,9 @@ def preface(v: View, why: str = "", brief: bool = False) -> list[Paragraph]:
 
 
 def user_notes(v: View) -> Iterator[Block]:
-    if v.options.variant is not None and v.scenario.path.parent == BUNDLED:
+    if (
+        v.options.variant is not None or v.options.set or v.state.updates
+    ) and v.scenario.path.parent == BUNDLED:
         return  # they are about other numbers
     for paragraph in v.scenario.notes.replace("\r", "").split("\n"):
         if paragraph.strip():

@@ -31,7 +31,20 @@ def title(v: View, phase: str, l: int) -> str:
 
 
 def whose(v: View) -> str:
-    return f", for example {v.focus + 1} of {v.m:,}" if v.m > 1 else ""
+    row = f"number {v.rows[v.focus] + 1:,} in the training set"
+    if v.m == v.network.examples:
+        return f", for example {v.focus + 1} of {v.m:,}" * (v.m > 1)
+    return (
+        f", for example {v.focus + 1} of this batch of {v.m:,} ({row})" if v.m > 1 else f", for example {row}"
+    )
+
+
+def set_size(v: View) -> str:
+    """The penalty divides by the size of the whole set, which needs its own letter beside a smaller batch."""
+    needed = v.network.c and v.network.penalty_form == "lambda/2m" and v.m < v.network.examples
+    return (
+        f" The batch has $m = {v.m}$ of the $N = {v.network.examples}$ training examples." if needed else ""
+    )
 
 
 def rule(v: View, key: str, l: int) -> str:
@@ -70,7 +83,8 @@ def about_f(v: View, l: int, formula: str) -> str:
 def mistake_banner(v: View, l: int, *kinds: str) -> Iterator[Block]:
     """Flag a step in which a planted mistake replaces the rule."""
     if v.mistake and not v.secret and set(kinds) & set(v.network.layers[l].definitions):
-        yield say(f"Planted mistake: the lines below use ${v.mistake.formula}$.", style="warning")
+        spelt = ", in their own notation" * (v.notation.name != "standard")
+        yield say(f"Planted mistake: the lines below use ${v.mistake.formula}${spelt}.", style="warning")
 
 
 def diagram(

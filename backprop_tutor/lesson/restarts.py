@@ -38,6 +38,11 @@ def restart(v: View, number: int, progress: Progress = lambda share: None) -> tu
         raise TutorError(
             "--restarts draws every parameter afresh, so --after and --set on a parameter can have no effect."
         )
+    if scenario.init.method == "constant":
+        raise TutorError(
+            "With `init: constant` every start is the same. Add --set init.method=uniform --set "
+            "init.epsilon=1."
+        )
     size, classifies = runs_at_once(v.network, len(data.x)), is_classification(scenario)
     seeds, lowest = range(scenario.init.seed, scenario.init.seed + number), inf
     runs: list[Run] = []

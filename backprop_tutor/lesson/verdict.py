@@ -101,6 +101,22 @@ class Trained:
             f"$ln 2${rest}, so $J ≈ {share}ln 2 = {show(level)}$."
         )
 
+    def way_out(self) -> str:
+        f, y = self.v.network.layers[self.v.network.n].activation, self.training.data.y
+        with np.errstate(all="ignore"):
+            low, high = f.value(np.array([-1e6, 1e6]))
+        if y.min() < low or y.max() > high:
+            return (
+                f"A {f.name} output cannot reach some of these targets. Make the output linear, or "
+                "scale them."
+            )
+        starts = "" if self.v.scenario.init.method == "constant" else "other starts with `--restarts`, "
+        penalty = ", a smaller $λ$" * bool(self.v.network.c)
+        return (
+            f"Try {starts}more hidden units{penalty} or another learning rate. A plateau may also end "
+            "with more epochs."
+        )
+
     def main_finding(self) -> Finding:
         lower = MISTAKE if self.v.mistake else "Try a learning rate a tenth as large."
         stop = f"It overflows after update {self.training.state.updates:,}; this is the last finite state. "
@@ -111,9 +127,7 @@ class Trained:
             "unstable": f"the cost ended above its start, ${show(self.curve[1][0], self.v.digits)}$. {lower}",
             "solved": f"{outputs} close to their targets.",
             "still falling": "the cost has not levelled off yet. Try more epochs, or a larger learning rate.",
-            "stuck": f"the cost has levelled off short of a full fit.{self.signature()} Try other starts "
-            f"with `--restarts`, more hidden units{', a smaller $λ$' * bool(self.v.network.c)} or another "
-            "learning rate.",
+            "stuck": f"the cost has levelled off short of a full fit.{self.signature()} {self.way_out()}",
         }
         return Finding(self.ending, words[self.ending])
 

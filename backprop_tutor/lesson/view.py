@@ -17,7 +17,7 @@ from ..formulas.expressions import Ref
 from ..formulas.kinds import in_order
 from ..formulas.names import typed
 from ..formulas.notations import NOTATIONS, Symbols
-from ..formulas.printing import Line
+from ..formulas.printing import Line, Span
 from ..formulas.values import Values
 from ..formulas.working import Worker
 from ..scenario.fields import pick
@@ -144,7 +144,8 @@ class View:
             state = start(new.network, state.theta)
         if np.array_equal(old.examples.x, new.examples.x) and np.array_equal(old.examples.y, new.examples.y):
             new = replace(new, examples=self.scenario.examples)
-        return View(self.name, new, state, self.options._replace(set=(*self.options.set, setting)))
+        options = self.options._replace(set=(*self.options.set, setting), after=state.updates or None)
+        return View(self.name, new, state, options)
 
     def with_options(self, options: Options) -> "View":
         """Begin again under other options, without reading the files again unless a key has changed."""
@@ -169,11 +170,14 @@ class View:
         return self.symbols.symbol(Ref(kind, l, index))
 
     def worked(self, ref: Ref, inline: Iterable[str] = (), unit: int | None = None) -> Worked:
-        """A side that only repeats the next is left out."""
+        """A side that only repeats another is left out."""
         name, symbolic, numeric, result = self.pen.work(ref, inline)
         sides: list[Line] = [symbolic, numeric, (result,)]
         texts = ["".join(span.text for span in side) for side in sides]
-        return Worked(name, [side for k, side in enumerate(sides) if texts[k] not in texts[k + 1 :]], unit)
+        sides = [side for k, side in enumerate(sides) if texts[k] not in (name.text, *texts[k + 1 :])]
+        if self.pen.is_noise(ref):
+            sides[-1] += (Span(" ≈ 0", math=True),)
+        return Worked(name, sides, unit)
 
 
 def first_difference(one: View, other: View) -> Ref | None:

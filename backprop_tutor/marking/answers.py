@@ -29,6 +29,7 @@ TRANSPOSED, COLUMNS = (
     "Your matrices are transposed: a row for each unit of the layer before.",
     "Your examples are in columns.",
 )
+NOTATION = "Layers are numbered as in the {} notation; a `notation` key changes that."
 BIAS_ENTRY = "Your vectors begin with the bias unit's entry, as in Ng's course."
 
 
@@ -217,7 +218,13 @@ def placed(v: View, name: Name, text: str, node: Node) -> Iterator[tuple[Ref, Ar
         rows = (
             [[node] * cells.shape[1]] * len(cells) if isinstance(node.value, np.ndarray) else grid(node, -1)
         )
-        raise shape_error(node, quoted(text), rows, size, "Write null for an entry that you leave out.")
+        raise shape_error(
+            node,
+            quoted(text),
+            rows,
+            size,
+            "Write null for an entry that you leave out. " + NOTATION.format(v.notation.name),
+        )
     note = (
         ""
         if note == "standard"
@@ -238,12 +245,27 @@ def placed(v: View, name: Name, text: str, node: Node) -> Iterator[tuple[Ref, Ar
         yield key, whole, note
 
 
+def check_start(v: View, name: Name, text: str, node: Node) -> None:
+    """Work from other starting values cannot be marked by this scenario."""
+    for ref, cells, _ in placed(v, name, text, node):
+        truth, value, unit = v.values.array(ref), cells[..., 0], cells[..., 1]
+        layouts = [truth, truth.T] if truth.T.shape == truth.shape else [truth]
+        if all((np.abs(value - start) > unit + 1e-6 * np.abs(start)).any() for start in layouts):
+            new = (
+                f" For its value after the update, write {v.typed(name.ref.of(name.ref.kind + '_new'))}."
+                if ref.kind in ("W", "b")
+                else ""
+            )
+            raise node.error(f"{quoted(text)} is a starting value, and the scenario has another.{new}")
+
+
 def read_answers(v: View, sheet: Sheet) -> Answers:
     answers: Answers = {}
     for text, node in sheet.entries.items():
         name = scalar(node._replace(value=text), lambda typed: read_name(v.symbols, typed))
-        if is_given(name.ref):
-            continue  # the starting values may be saved along with the results
+        if is_given(name.ref):  # the starting values may be saved along with the results
+            check_start(v, name, text, node)
+            continue
         for ref, cells, note in placed(v, name, text, node):
             if before := answers.get(ref):
                 if (before.answered & (np.abs(before.value - cells[..., 0]) > 0)).any():

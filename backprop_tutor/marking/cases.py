@@ -63,36 +63,33 @@ def drawn(base: Network, sizes: Sequence[int], style: Style, seed: int, words: s
     )
 
 
-def cases(v: View, style: Style) -> list[Case]:
+def own_case(v: View, base: Network, style: Style) -> list[Case]:
+    rows = slice(50) if style.batch else slice(v.focus, v.focus + 1)
+    x, y = v.update.x[rows], v.update.y[rows]
+    network = replace(
+        base, examples=len(x), lam=base.lam * style.penalty, learning_rate=base.learning_rate or 0.5
+    )
+    case = Case("the scenario's own numbers", network, v.state.theta, Data(x, y), True)
+    t = case.update.trace
+    on_kink = any(f.kinked and not t.z[l].all() for l, f in t.f.items())  # either slope is fair there
+    has_labels = np.isin(y, (0, 1)).all() and (y.shape[1] == 1 or (y.sum(axis=1) == 1).all())
+    return [] if on_kink or (style.name == "ng" and not has_labels) else [case]
+
+
+def cases(v: View, style: Style) -> list[list[Case]]:
+    """Groups of cases. The function is judged on the group that suits it best."""
     base, sizes = replace(v.network, optimizer=OPTIMIZERS["sgd"], settings={}), v.network.sizes
     if style.name == "ng" and base.n != 2:
         return []
-    rows = slice(50) if style.batch else slice(v.focus, v.focus + 1)
-    x, y = v.update.x[rows], v.update.y[rows]
-    own = replace(
-        base, examples=len(x), lam=base.lam * style.penalty, learning_rate=base.learning_rate or 0.5
+
+    def at(sizes: Sequence[int]) -> list[Case]:
+        return [drawn(base, sizes, style, seed, "random weights", True) for seed in (1, 2, 3)]
+
+    unequal = [(4, 5, 3, 6)[l % 4] for l in range(len(sizes))]
+    others = [drawn(base, unequal, style, seed, "layers of other widths", False) for seed in (4, 5)]
+    others.append(drawn(base, [3] * len(sizes), style, 6, "square matrices", False))
+    usual = own_case(v, base, style) + at(sizes)
+    # Ng's function takes class labels. Code that turns them into vectors may need more than one output.
+    return (
+        [usual, at([*sizes[:-1], 3]) + others] if style.name == "ng" and sizes[-1] == 1 else [usual + others]
     )
-    found = [Case("the scenario's own numbers", own, v.state.theta, Data(x, y), True)]
-    on_kink = any(
-        layer.activation.kinked and (np.abs(found[0].update.trace.z[l]) < 1e-9).any()
-        for l, layer in own.layers.items()
-    )
-    if style.name == "ng" and not (np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all() and sizes[-1] > 1):
-        found, sizes = (
-            [],
-            [*sizes[:-1], max(sizes[-1], 3)],
-        )  # it takes class labels, which these targets are not
-    found = [] if on_kink else found  # either slope is fair there
-    found += [drawn(base, sizes, style, seed, "random weights", True) for seed in (1, 2, 3)]
-    found += [
-        drawn(
-            base,
-            [(4, 5, 3, 6)[l % 4] for l in range(len(sizes))],
-            style,
-            seed,
-            "layers of other widths",
-            False,
-        )
-        for seed in (4, 5)
-    ]
-    return [*found, drawn(base, [3] * len(sizes), style, 6, "square matrices", False)]

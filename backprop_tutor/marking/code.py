@@ -131,6 +131,26 @@ def neighbour(words: str, network: Network) -> Network:
     return dict(neighbouring_networks(network)).get(words, network)
 
 
+def gave_numbers(run: Report) -> bool:
+    return "gradient" in run and bool(np.isfinite([*run["gradient"], run["J"] or 0]).all())
+
+
+class Reading(NamedTuple):
+    """One group of cases, under one guess at what the signature does not tell."""
+
+    variation: Any
+    calls: list[tuple[Case, Report]]
+
+    @property
+    def ran(self) -> list[tuple[Case, Report]]:
+        return [(case, run) for case, run in self.calls if gave_numbers(run)]
+
+    def misfit(self, style: Style) -> tuple[int, float]:
+        crashes = sum(case.required and not gave_numbers(run) for case, run in self.calls)
+        errors = [min(o.error, 1e4) for o in outcomes(style, self.ran) if o.case.required]
+        return crashes, float(np.log1p(errors or [0]).mean())
+
+
 class CodeJudgement:
     def __init__(
         self, v: View, code: Any, name: str | None = None, style: str | None = None, seconds: float = SECONDS
@@ -138,7 +158,9 @@ class CodeJudgement:
         """`code` is the path of a file, or a function or class."""
         self.v, self.seconds = v, seconds
         by_style = {s.name: cases(v, s) for s in STYLES.values() if style in (None, s.name)}
-        trials = {key: [case.trial() for case in found] for key, found in by_style.items()}
+        trials = {
+            key: [case.trial() for group in groups for case in group] for key, groups in by_style.items()
+        }
         if isinstance(code, Path):
             self.report = run_file(code, name, style, trials, seconds)
         else:
@@ -157,39 +179,24 @@ class CodeJudgement:
                 )
             self.judge(by_style[self.style.name])
 
-    def judge(self, found: Sequence[Case]) -> None:
-        def ran(runs: Sequence[Report]) -> list[tuple[Case, Report]]:
-            return [
-                (case, run)
-                for case, run in zip(found, runs)
-                if "gradient" in run and np.isfinite([*run["gradient"], run["J"] or 0]).all()
-            ]
-
-        def misfit(runs: Sequence[Report]) -> tuple[int, float]:
-            errors = [min(o.error, 1e4) for o in outcomes(self.style, ran(runs))]
-            return -len(ran(runs)), float(np.log1p(errors).sum())
-
-        variations = sorted(self.report["runs"], key=misfit)
-        for runs in variations:  # the nearest is not always the one that a mistake explains
-            if self.explain(ran(runs)):
-                break
-        else:
-            runs = variations[0]
-        good = ran(runs)
-        self.variation = self.style.variations[self.report["runs"].index(runs)]
-        self.float32 = any(run["float32"] for _, run in good)
-        self.outcomes = list(outcomes(self.style, good))
-        if (
-            not self.mistakes
-            and not self.neighbours
-            and all(o.right for o in self.outcomes if o.case.required)
-        ):
-            self.skipped = len(good) < len(found) or not all(o.right for o in self.outcomes)
+    def judge(self, groups: Sequence[Sequence[Case]]) -> None:
+        readings = []
+        for variation, runs in zip(self.style.variations, map(iter, self.report["runs"])):
+            readings += [Reading(variation, list(zip(group, runs))) for group in groups]
+        readings.sort(key=lambda reading: reading.misfit(self.style))
+        # The nearest is not always the one that a mistake explains.
+        best = next((reading for reading in readings if self.explain(reading.ran)), readings[0])
+        self.variation, self.float32 = best.variation, any(run["float32"] for _, run in best.ran)
+        self.outcomes = list(outcomes(self.style, best.ran))
+        if not (self.mistakes or self.neighbours) and all(o.right for o in self.outcomes if o.case.required):
+            self.skipped = len(best.ran) < len(best.calls) or not all(o.right for o in self.outcomes)
             self.outcomes = [o for o in self.outcomes if o.case.required]
-        for case, run in zip(found, runs):
-            if case.required and all(case is not other for other, _ in good):
-                self.problem = {"failure": "nan", **run, "case": case.words}
-                break
+        failed = (
+            {"failure": "nan", **run, "case": case.words}
+            for case, run in best.calls
+            if case.required and not gave_numbers(run)
+        )
+        self.problem = next(failed, None)
 
     def explain(self, ran: Sequence[tuple[Case, Report]]) -> bool:
         """Do the right equations, or a neighbour's, or a mistake's, give every result?"""

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..document import Block, Code, Paragraph, literal, note, rules, say, table
 from ..errors import either
+from ..formulas.digits import show
 from ..formulas.printing import Span
 from .code import CodeJudgement, Outcome
 from .runner import Report
@@ -76,7 +77,7 @@ def trouble(j: CodeJudgement, problem: Report) -> Iterator[Block]:
             "function:"
         )
         yield Code(ADAPTER)
-    elif problem.get("loading") and "Syntax" not in problem["failure"] and "Indent" not in problem["failure"]:
+    elif problem.get("loading") and not re.match("Syntax|Indent|Tab|Import|Module", problem["failure"]):
         yield note(
             """Put all but the definitions under `if __name__ == "__main__":`, and the check will skip it."""
         )
@@ -95,7 +96,10 @@ def furthest(j: CodeJudgement, outcome: Outcome) -> list[Span]:
     symbols = j.v.symbols._replace(network=outcome.case.network)
     return [
         Span(symbols.symbol(outcome.ref.at(*at)), "gradient", True),
-        *(j.v.pen.figure(sign * array[at]) for array in (outcome.given, outcome.expected)),
+        *(
+            Span(show(sign * array[at], j.v.digits + 2), math=True)
+            for array in (outcome.given, outcome.expected)
+        ),
     ]
 
 
@@ -112,8 +116,32 @@ def remarks(j: CodeJudgement) -> Iterator[str]:
         )
     if j.report["printed"]:
         yield "It prints as it runs. That output is not shown."
+    for other in j.report.get("unchecked", ()):
+        yield f"`{other}` in the same file was not checked. Add `--function {other}` to check it."
     if j.skipped and j.passed:
         yield "It does not work for other layer widths, so it was judged on this architecture alone."
+
+
+def clue(j: CodeJudgement) -> str:
+    """For results that no mistake in the catalogue gives."""
+    wrong = [o for o in j.outcomes if not o.right]
+    if all(o.ref.kind == "loss" for o in wrong):
+        return (
+            "The gradients are right, and only the cost is wrong. Check that it has the penalty, without "
+            "the biases."
+        )
+    if all(np.allclose(-o.given, o.expected, rtol=1e-3) for o in wrong if o.ref.kind != "loss"):
+        return (
+            "Only the sign is wrong. A gradient starts from $ŷ − y$; if you keep $y − ŷ$, negate what "
+            "you return."
+        )
+    if max(o.error for o in wrong) < 50:
+        return "The results are within 0.5%. Look for a rounded constant such as 2.718, or for clipping."
+    return (
+        "No known mistake gives these results. Check that the scenario has your activations and your "
+        "loss, and that your lists "
+        "start at layer 1. Then save your $z$, $a$ and $δ$ with `np.savez`, and check that file."
+    )
 
 
 def code_step(j: CodeJudgement) -> Iterator[Block]:
@@ -155,11 +183,7 @@ def code_step(j: CodeJudgement) -> Iterator[Block]:
     if j.passed:
         yield say("Passed: every gradient is right.", style="good")
     elif wrong and not (j.mistakes or j.neighbours or j.problem):
-        yield note(
-            "No known mistake gives these results. Check that the scenario has your activations and "
-            "your loss. Then save your "
-            "$z$, $a$ and $δ$ with `np.savez`, and check that file to find the first wrong one."
-        )
+        yield note(clue(j))
 
 
 def in_a_sentence(j: CodeJudgement) -> str:

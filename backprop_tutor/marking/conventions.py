@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from ..engine.activations import ACTIVATIONS
 from ..engine.arrays import Array
 from ..engine.losses import LOSSES
 from ..engine.network import PENALTY_FORMS, Network
@@ -93,15 +95,43 @@ def candidates(v: View, answers: Answers) -> Iterator[Callable[[Answers], Answer
     if v.m > 1 and v.network.mean:
         yield lambda found: scaled(found, ("delta",), v.m, inside)
         yield from (after(inside, ("da",), v.m), after(inside, SHARES, v.m))
-    updated = any(ref.kind.endswith("_new") for ref in answers)
-    if updated and v.m > 1 and v.network.mean:
-        yield lambda found: renamed(
-            found, "_sum", "Your gradients are sums over the batch, which you divide by $m$ in the update."
+        yield lambda found: scaled(found, ("dW_sum", "db_sum"), v.m, "Your $Δ$ is already divided by $m$.")
+        stepped = (
+            ref.of(f"{ref.kind[1]}_new")
+            for ref in answers
+            if ref.kind == "dW" or (ref.kind == "db" and v.network.layers[ref.layer].trains_bias)
         )
-    elif not updated and v.m > 1:
+        if any(new in answers for new in stepped):
+            yield lambda found: renamed(
+                found,
+                "_sum",
+                "Your gradients are sums over the batch, which you divide by $m$ in the update.",
+            )
+    if v.m > 1 and not any(ref.kind.endswith("_new") for ref in answers):
         yield lambda found: renamed(
             found, "_example", f"Your gradients are those of example {v.focus + 1} alone, not of the batch."
         )
+        yield partial(as_one_loss, v)
+
+
+def as_one_loss(v: View, answers: Answers) -> Answers:
+    cost, losses = Ref("loss", v.network.n), Ref("losses", v.network.n)
+    if cost not in answers or losses in answers:
+        return answers
+    value, unit, figures = (np.where(np.arange(v.m) == v.focus, part, np.nan) for part in answers[cost][:3])
+    note = f"Your loss is $E$ of example {v.focus + 1} alone, where `loss` is $J$ of the batch."
+    others = {ref: given for ref, given in answers.items() if ref != cost}
+    return {**others, losses: Given(value, unit, figures, losses, value, "", (note,))}
+
+
+def spoils(before: Answers, after: Answers, truth: Values) -> bool:
+    """Does a plainly right value become plainly wrong? Then the convention is not used throughout."""
+    for ref in before.keys() & after.keys():
+        right, old, new = truth.array(ref), before[ref], after[ref]
+        was_right = np.abs(old.value - right) <= np.minimum(2 * old.unit, 0.02 * np.abs(right))
+        if (was_right & (np.abs(new.value - right) > 5 * new.unit + 0.2 * np.abs(right))).any():
+            return True
+    return False
 
 
 def by_convention(v: View, answers: Answers) -> Answers:
@@ -111,7 +141,11 @@ def by_convention(v: View, answers: Answers) -> Answers:
         trial = convention(best)
         moved = {ref: given for ref, given in trial.items() if given is not best.get(ref)}
         before = {ref: given for ref, given in best.items() if given is not trial.get(ref)}
-        if moved and distance(moved, v.values) < 0.7 * distance(before, v.values):
+        if (
+            moved
+            and distance(moved, v.values) < 0.7 * distance(before, v.values)
+            and not spoils(before, moved, v.values)
+        ):
             best = trial
     return best
 
@@ -129,6 +163,15 @@ def neighbouring_networks(network: Network) -> Iterator[tuple[str, Network]]:
         }
         if any(layers[l].bias != layer.bias for l, layer in network.layers.items()):
             yield f"`bias: {bias}`", replace(network, layers=layers)
+    for name in ("sigmoid", "tanh", "relu") if network.n > 1 else ():
+        if name != network.layers[1].activation.name:
+            hidden = {
+                l: network.layers[l]._replace(activation=ACTIVATIONS[name]) for l in range(1, network.n)
+            }
+            yield (
+                f"hidden layers with `activation: {name}`",
+                replace(network, layers={**network.layers, **hidden}),
+            )
     if network.examples > 1:
         yield f"`reduction: {'sum' if network.mean else 'mean'}`", replace(network, mean=not network.mean)
     for form in PENALTY_FORMS if network.lam else ():

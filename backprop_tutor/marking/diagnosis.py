@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 from math import log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,6 +50,23 @@ class Diagnosis:
         )
         if self.fit.misses and explain:
             self.explain()
+        elif explain and self.is_stretched():
+            self.look_closer()
+
+    def is_stretched(self) -> bool:
+        """Did several answers pass as rounding, though they are off by a third?"""
+        misses = ((np.abs(g.value - self.v.values.array(ref)), g) for ref, g in self.fit.answers.items())
+        return sum(int((miss > 10 * g.unit + 0.3 * np.abs(g.value)).sum()) for miss, g in misses) > 1
+
+    def look_closer(self) -> None:
+        """A mistake that gives every answer to its last digit is likelier than so much rounding."""
+        lenient, exact = self.fit, Precision(1e-15, None)
+        self.fit = Fit(self.v, lenient.answers, (exact, exact))
+        self.fits = [self.fit]
+        self.explain()
+        if not (self.neighbours or any(not e.slip for e in self.explanations)):
+            self.fit, self.explanations = lenient, []
+        self.slips = {}
 
     def fit_of(self, answers: Answers) -> Fit:
         ordered = dict(sorted(answers.items(), key=lambda item: self.order[item[0]]))
@@ -92,14 +109,26 @@ class Diagnosis:
 
     def is_promising(self, rival: View, fit: Fit) -> bool:
         """A quick test: the rival must come nearer to all the wrong answers but one."""
-        far = 0
+        far, evidence = 0, False
         for ref, mask in fit.wrong.items():
             given, truth, theirs = fit.answers[ref], self.v.values.array(ref), rival.values.array(ref)
             room = 0.5 * np.abs(given.value - truth) + 3 * (fit.walk.expected[ref][1] + given.unit)
             far += int((mask & ~((np.abs(given.value - theirs) <= room) & (theirs != truth))).sum())
             if far > min(1, fit.count - 1):
                 return False
-        return True
+            # A zero or a copied weight is evidence only for a rival that gives exactly that.
+            evidence |= (mask & ((given.value != self.idle_value(ref)) | (theirs == given.value))).any()
+        return evidence
+
+    def refit(self, rival: View, fit: Fit) -> Fit:
+        """With only a value or two to go on, a rival gets no allowance for a coarser z and a."""
+        shown = fit.count > 2 or any(ref.kind in FORWARD for ref in fit.answers)
+        return Fit(rival, fit.answers, fit.precision if shown else (fit.precision[1],) * 2)
+
+    def idle_value(self, ref: Ref) -> Any:
+        """What costs no work to write: the old weight for a new one, and otherwise 0."""
+        is_new = ref.kind in ("W_new", "b_new")
+        return self.v.values.array(ref.of(ref.kind[0]))[tuple(map(int, ref.index))] if is_new else 0.0
 
     def could_be(self, suspect: Suspect, fit: Fit) -> bool:
         """A mistake in a value that was handed in whole, and right, explains nothing."""
@@ -112,13 +141,10 @@ class Diagnosis:
         if not fits:
             return
         for words, rival in v.kept(neighbours):
-            if any(
-                self.is_promising(rival, fit) and not Fit(rival, fit.answers, fit.precision).misses
-                for fit in fits
-            ):
+            if any(self.is_promising(rival, fit) and not self.refit(rival, fit).misses for fit in fits):
                 self.neighbours.append(words)
         found = [
-            (fit, Explanation(suspect, Fit(rival, fit.answers, fit.precision)))
+            (fit, Explanation(suspect, self.refit(rival, fit)))
             for fit in fits
             for suspect in suspects(v.network)
             if self.could_be(suspect, fit) and self.is_promising(rival := suspected(v, suspect), fit)

@@ -15,7 +15,7 @@ from ..formulas.names import read_name
 from ..formulas.printing import Span
 from ..lesson.forward import loss_rule
 from ..lesson.overview import settings, user_notes
-from ..lesson.parts import about_f, diagram, matrix_table, whose
+from ..lesson.parts import about_f, diagram, matrix_table, set_size, whose
 from ..lesson.update import optimizer_rules
 from ..lesson.view import View
 from ..scenario.fields import pick, scalar
@@ -54,6 +54,7 @@ def givens(v: View) -> Iterator[Block]:
         yield from user_notes(v)
     yield diagram(v, -1)
     yield settings(v)
+    yield from [say(set_size(v).strip())] * bool(set_size(v))
     for l, layer in network.layers.items():
         bias = {"frozen": "; the biases are not updated", "shared": "; the units share one bias"}.get(
             layer.bias, ""

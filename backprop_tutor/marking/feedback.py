@@ -225,15 +225,19 @@ def feedback_step(j: Judgement, asked: Sequence[Ref]) -> Iterator[Block]:
     )
 
 
-def in_a_sentence(j: Judgement) -> str:
+def in_a_sentence(j: Judgement, asked: Sequence[Ref]) -> str:
     """The same for a cell of a spreadsheet."""
     if not (place := j.first_wrong):
-        return "Nothing is wrong." if j.passed else why_not(j)
+        left = len(asked) - j.points(asked)
+        missing = f", but {left:,} of the {len(asked):,} values asked for are missing or too coarse" * bool(
+            left
+        )
+        return f"Nothing is wrong{missing}." if j.passed else why_not(j)
     entry = j.entry(place)
     words = [f"These numbers are right for {either(j.neighbours)}."] if j.neighbours else []
     words.append(
         f"The first wrong value is {j.v.typed(entry)}: {typed_number(j, place).text} should be "
-        f"{j.v.pen.number(entry).text}."
+        f"{j.v.pen.number(entry, decimals(j, place)).text}."
     )
     words += [f"{id}: {story} {hint}" for id, story, hint in named(j)[:2]]
     return " ".join(words).replace("$", "").replace("`", "")

@@ -61,7 +61,7 @@ class Fit:
             for meant in slip.meant(text):
                 for mid, radius in (self.walk.expected[ref], self.following.expected[ref]):
                     room = radius[at] + max(unit * abs(meant / value), min(unit, slack(meant)))
-                    if abs(meant - mid[at]) <= room < abs(meant) / 4:
+                    if abs(meant - mid[at]) <= room < abs(meant - value) / 4:
                         return slip.id
         return None
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -15,10 +14,6 @@ from .fit import Place
 
 
 class Judgement(Diagnosis):
-    def idle_value(self, ref: Ref) -> Any:
-        """What costs no work to write: the old weight for a new one, and otherwise 0."""
-        return self.v.values.array(ref.of(ref.kind[0]))[ref.index] if ref.kind in ("W_new", "b_new") else 0.0  # type: ignore[index]
-
     def is_idle(self, ref: Ref) -> Array:
         given = self.fit.answers[ref]
         return np.asarray(np.abs(given.value - self.idle_value(ref)) <= given.unit / 1.99)

@@ -79,7 +79,7 @@ def mark_sheet(v: View, sheet: Sheet) -> Mark:
         len(entries),
         answers=partial(feedback.answer_figures, j),
         blocks=partial(feedback.feedback_step, j, entries),
-        sentence=partial(feedback.in_a_sentence, j),
+        sentence=partial(feedback.in_a_sentence, j, entries),
     )
 
 

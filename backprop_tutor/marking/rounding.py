@@ -58,7 +58,7 @@ def precision_of(givens: Iterable[tuple[Given, Array]]) -> Precision | None:
         return None
     # Dropped zeros only coarsen, so take each kind's finest. Then take the median, against one odd kind.
     finest = sorted(units.min() for units, _ in kinds)
-    unit = min(finest[len(finest) // 2], max(finest[0], 0.01), 0.1)
+    unit = min(finest[len(finest) // 2], 0.01)
     units, figures = np.hstack(kinds)
     keeps_decimals = np.mean(units == unit) >= 0.7 and np.ptp(figures[units == unit]) > 0
     keeps_decimals &= not ((figures == figures.max()) & (units > unit)).any()

@@ -63,16 +63,17 @@ def style_of(function: Any) -> Style | None:
         ",".join(p.name.lower() for p in parameters[:size]) for size in range(len(parameters), least - 1, -1)
     ]
     fitting = [style for text in signatures for style in STYLES.values() if re.fullmatch(style.pattern, text)]
-    return next(
-        (style for style in fitting if style.function == getattr(function, "__name__", "")),
-        fitting[0] if fitting else None,
-    )
+    name, many = getattr(function, "__name__", ""), any(p.name == "X" for p in parameters)
+    if name == STYLES["batch"].function and STYLES["batch"] not in fitting:
+        return None  # it lacks lam, and as the plain style it would get one example and the wrong layout
+    return max(fitting, key=lambda style: (style.batch == many, style.function == name), default=None)
 
 
 def choose(names: Mapping[str, Any], wanted: str | None, style: str | None) -> Any:
     if wanted:
         return names.get(wanted)
     usual = [STYLES[style].function] if style else [s.function for s in STYLES.values()]
+    usual += [name for name in ["backprop"] if style and not any(n in names for n in usual)]
     own = [f for f in names.values() if callable(f) and getattr(f, "__module__", "") == names["__name__"]]
     known = [names[name] for name in usual if name in names and (style or style_of(names[name]))]
     fitting = [f for f in own if (found := style_of(f)) and style in (None, found.name)]
@@ -140,8 +141,16 @@ def main(folder: Path) -> None:
 
     threading.Timer(seconds, give_up).start()
     sys.argv, sys.path[:0] = [file], [os.path.dirname(file)]
+    names: dict[str, Any] = {}
+
+    def load() -> Any:
+        names.update(runpy.run_path(file, run_name="learner"))
+        return choose(names, name, style)
+
+    report = examine(load, file, style, trials)
+    known = [s.function for s in STYLES.values() if s.function in names and style_of(names[s.function])]
     finish(
-        examine(lambda: choose(runpy.run_path(file, run_name="learner"), name, style), file, style, trials)
+        {**report, "unchecked": [other for other in known if other != report.get("function") and not name]}
     )
 
 

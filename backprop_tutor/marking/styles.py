@@ -61,9 +61,8 @@ def shaped(value: Any, like: Array, what: str) -> Array:
 
 def two(result: Any) -> Any:
     if not isinstance(result, tuple | list) or len(result) != 2:
-        raise ReturnError(
-            f"it returns {'nothing' if result is None else type(result).__name__}, where a pair is due"
-        )
+        found = f"{len(result)} values" if isinstance(result, tuple | list) else type(result).__name__
+        raise ReturnError(f"it returns {'nothing' if result is None else found}, where a pair is due")
     return result
 
 

@@ -50,7 +50,7 @@ def frames(step: Step, blocks: Sequence[Block], growing: bool = False) -> list[F
     for unit in dict.fromkeys(block.unit or 0 for block in work):
         top = [
             masked(block._replace(unit=unit), from_unit(step, unit + 1))
-            if isinstance(block, Diagram)
+            if isinstance(block, Diagram) and block.unit is None
             else block
             for block in (kept if result else head)
         ]

@@ -152,13 +152,12 @@ def row_cells(node: Node, due: int) -> list[Node]:
 def grid(node: Node, columns: int) -> list[list[Node]]:
     """The cells of a number, a list or a matrix, row by row."""
     cells = items(node)
-    line_each = len({cell.line for cell in cells}) == len(cells) > 1 and all(
-        " " in str(cell.value) for cell in cells
-    )
+    texts = [cell.value if isinstance(cell.value, str) else "" for cell in cells]
+    line_each = len({cell.line for cell in cells}) == len(cells) > 1 and all(" " in text for text in texts)
     if line_each or any(isinstance(cell.value, list) for cell in cells):
         return [row_cells(row, columns) for row in cells]
-    if any(isinstance(cell.value, str) and ";" in cell.value for cell in cells):
-        rows = ", ".join(str(cell.value) for cell in cells).strip("[]; ").split(";")
+    if any(";" in text for text in texts):
+        rows = ", ".join(text or "null" for text in texts).strip("[]; ").split(";")
         return [row_cells(node._replace(value=row.strip(", ")), columns) for row in rows]
     return [row_cells(node, columns)]
 
@@ -186,7 +185,9 @@ def shape_error(
         else count(prod(shape), "number")
     )
     last = max((cell.line for row in rows for cell in row), default=node.line)
-    if sum(map(len, rows)) > prod(shape) and re.search(r"\d,\d", "".join(node.source.text(node.line, last))):
+    if sum(map(len, rows)) > prod(shape) and re.search(
+        r"(?<![.\d])\d+,\d+(?![.\d])", "".join(node.source.text(node.line, last))
+    ):
         fix = DECIMAL_COMMA
     return node.error(
         f"{what} needs {due}, but has {found}. {fix or 'Check it against the sizes of the layers.'}"

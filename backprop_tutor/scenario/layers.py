@@ -8,7 +8,7 @@ from ..engine.draws import INIT_METHODS, Init, initial
 from ..engine.losses import LOSSES, Loss
 from ..engine.network import BIAS_MODES, Layer, Network
 from ..errors import TutorError
-from .fields import Fields, array, folded, items
+from .fields import Fields, array, folded, grid, items
 from .model import MOST_LAYERS, MOST_PARAMETERS, TINY
 
 LAYER_KEYS = ("units", "activation", "weights", "weights_from", "theta", "biases", "thresholds", "bias")
@@ -110,11 +110,7 @@ def read_weights(given: Fields, layer: Layer) -> tuple[Array | None, Array | Non
                 "With `bias: none` there is no bias column. Give `weights` in place of `theta`."
             )
     if bias_key in ("biases", "thresholds"):
-        alone = (
-            layer.bias == "shared"
-            and len(items(given[bias_key])) == 1
-            and " " not in str(items(given[bias_key])[0].value)
-        )
+        alone = layer.bias == "shared" and sum(map(len, grid(given[bias_key], -1))) == 1
         b = array(given[bias_key], f"`{bias_key}` of {given.what}", (1 if alone else out,))
         b = 0.0 - b if bias_key == "thresholds" else b
     if layer.bias == "shared" and b is not None and np.ptp(b):

@@ -62,7 +62,9 @@ def unfairness(scenario: Scenario) -> str:
             return "a unit saturates"
         if layer.activation.kinked and (z.max(axis=1).min() < 0 or np.abs(z).min() < 0.0105):
             return "a unit is dead, or on its kink"
-        if min(moved_W[l].min(), moved_b[l].min() if layer.trains_bias else 1) < 2.05 * unit:
+        # Softmax ignores a bias that all its units share, so that one never moves.
+        moves = layer.trains_bias and (layer.bias != "shared" or layer.activation.slope)
+        if min(moved_W[l].min(), moved_b[l].min() if moves else 1) < 2.05 * unit:
             return f"an update is too small to see at {scenario.quiz_digits} decimals"
     planted = [MISTAKES[id].plant(network) for id in COMMON if MISTAKES[id].layers(network)]
     prints = np.array([fingerprint(update), *(fingerprint(Update(wrong, data, state)) for wrong in planted)])

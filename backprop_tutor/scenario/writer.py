@@ -64,7 +64,7 @@ def example_lines(key: str, x: Array, y: Array) -> list[str]:
 
 
 def data_line(node: Node, examples: Examples, folder: Path) -> str:
-    """The `data` key. It names its file from the new folder, and its columns, which the weights now depend on."""
+    """The `data` key. It names its file from the new folder, and its columns, whose order now matters."""
     if file := examples.file:
         name = Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
         name = file.name if file.parent == BUNDLED and not (folder / file.name).exists() else name
