@@ -50,23 +50,28 @@ class Diagnosis:
         )
         if self.fit.misses and explain:
             self.explain()
-        elif explain and self.is_stretched():
+        elif explain:
             self.look_closer()
 
-    def is_stretched(self) -> bool:
-        """Did several answers pass as rounding, though they are off by a third?"""
-        misses = ((np.abs(g.value - self.v.values.array(ref)), g) for ref, g in self.fit.answers.items())
-        return sum(int((miss > 10 * g.unit + 0.3 * np.abs(g.value)).sum()) for miss, g in misses) > 1
-
     def look_closer(self) -> None:
-        """A mistake that gives every answer to its last digit is likelier than so much rounding."""
-        lenient, exact = self.fit, Precision(1e-15, None)
-        self.fit = Fit(self.v, lenient.answers, (exact, exact))
-        self.fits = [self.fit]
-        self.explain()
-        if not (self.neighbours or any(not e.slip for e in self.explanations)):
-            self.fit, self.explanations = lenient, []
-        self.slips = {}
+        """Ranges can grow wide. If answers pass that are off by a third, a far nearer mistake is likelier."""
+        fit, v = self.fit, self.v
+        far = {
+            ref: np.abs(g.value - v.values.array(ref)) > 10 * g.unit + 0.3 * np.abs(g.value)
+            for ref, g in fit.answers.items()
+        }
+        if sum(int(mask.sum()) for mask in far.values()) < 2:
+            return
+        near = distance(fit.answers, v.values) / 20
+        for suspect in suspects(v.network):
+            rival = suspected(v, suspect)
+            if (
+                distance(fit.answers, rival.values) < near
+                and not (theirs := Fit(rival, fit.answers, fit.precision)).misses
+            ):
+                self.explanations.append(Explanation(suspect, theirs))
+        if self.explanations:
+            fit.blame(far)
 
     def fit_of(self, answers: Answers) -> Fit:
         ordered = dict(sorted(answers.items(), key=lambda item: self.order[item[0]]))

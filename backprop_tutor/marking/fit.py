@@ -45,6 +45,11 @@ class Fit:
     def count(self) -> int:
         return sum(int(mask.sum()) for mask in self.wrong.values())
 
+    def blame(self, wrong: dict[Ref, Array]) -> None:
+        """Overrule the ranges."""
+        self.wrong, self.right = wrong, {ref: self.right[ref] & ~mask for ref, mask in wrong.items()}
+        self.misses = self.count = sum(int(mask.sum()) for mask in wrong.values())
+
     def places(self) -> Iterator[Place]:
         return ((ref, tuple(at)) for ref, mask in self.wrong.items() for at in np.argwhere(mask).tolist())
 

@@ -60,7 +60,7 @@ def precision_of(givens: Iterable[tuple[Given, Array]]) -> Precision | None:
     finest = sorted(units.min() for units, _ in kinds)
     unit = min(finest[len(finest) // 2], 0.01)
     units, figures = np.hstack(kinds)
-    keeps_decimals = np.mean(units == unit) >= 0.7 and np.ptp(figures[units == unit]) > 0
+    keeps_decimals = np.mean(units == unit) >= 0.7 and np.sum(figures[units == unit] < figures.max()) > 1
     keeps_decimals &= not ((figures == figures.max()) & (units > unit)).any()
     most = sorted(figures.max() for _, figures in kinds)[(len(kinds) - 1) // 2]
     return Precision(float(unit), None if keeps_decimals else max(float(most), 3))
