@@ -21,8 +21,11 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 
 def decode(raw: bytes) -> str:
+    from logging import getLogger
+
     from bs4 import UnicodeDammit
 
+    getLogger("bs4.dammit").disabled = True  # a bad cell is reported with its row, which says more
     return (raw and UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup) or ""
 
 

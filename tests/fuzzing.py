@@ -27,6 +27,21 @@ ODD = [
     "{}",
 ]
 ODD += ["<<", "&a", "*a", "true", ".nan", "9" * 30, "10^", "[1,2]", "[[1],[2]]", "1/3", "  ", "- "]
+EXTREMES = [
+    "0",
+    "1",
+    "-1",
+    "0.000",
+    "1e308",
+    "-1e308",
+    "1e154",
+    "1e-320",
+    "1e-17",
+    "745",
+    "1/3",
+    "1e20",
+    "0e300",
+]
 WORDS = [
     "softmax",
     "relu",
@@ -121,6 +136,14 @@ def damaged(draw, texts):
     return "".join(tokens).encode(errors="replace")
 
 
+@st.composite
+def extreme(draw, texts):
+    """A good file, with some of its decimals replaced by awkward ones."""
+    return re.sub(
+        r"-?\d+\.\d+", lambda m: draw(st.sampled_from([m[0]] * 20 + EXTREMES)), draw(st.sampled_from(texts))
+    ).encode()
+
+
 @cache
 def bundled(name, notation="standard"):
     return load(name, notation=notation)
@@ -137,8 +160,12 @@ def name(case):
 
 
 def shown(lesson):
-    lesson.steps().json()
-    assert lesson.steps(layer=lesson.view.symbols.layer(lesson.view.network.n)).text()
+    assert lesson.steps().text("json")
+    assert lesson.steps().text()
+    assert lesson.explain("dW1[1,1]").text()
+    if lesson.view.scenario.epochs <= 10:
+        assert lesson.train().text()
+    assert lesson.gradcheck(sweep=True).text("html")
 
 
 def scenario(raw):
@@ -169,13 +196,24 @@ SMALL = [
     re.sub(r"(?m)^(#|notes|  [A-Z]).*\n", "", (BUNDLED / f"{name}.yaml").read_text())
     for name in ("one-step", "regularization", "han-kamber", "symmetry")
 ]
-VALUES = st.sampled_from([*WORDS, "1", "2", "0.5"]) | joined(ODD, 2)
+NAMES = st.tuples(
+    *map(
+        st.sampled_from,
+        (
+            STEMS[:16],
+            ["", *"0123"],
+            ["", "", "_new", "_example"],
+            ["", "[1]", "[3]", "[1,0]", "[2,1]", "[4,6]"],
+        ),
+    )
+).map("".join)
+VALUES = st.sampled_from([*WORDS, *EXTREMES, "1", "2", "0.5"]) | joined(ODD, 2)
 READERS = {
     number: joined(ODD + list("0123456789.,e-") * 3, 6) | st.text(max_size=6),
-    name: st.tuples(joined(STEMS, 6) | st.text(max_size=6), st.sampled_from(list(NOTATIONS))),
-    scenario: damaged(SMALL) | st.binary(max_size=20),
-    answers: damaged([ANSWERS]),
-    csv: damaged([CSV, CSV.replace(",", ";")]) | st.binary(max_size=20),
+    name: st.tuples(NAMES | joined(STEMS, 6) | st.text(max_size=6), st.sampled_from(list(NOTATIONS))),
+    scenario: extreme(SMALL) | damaged(SMALL) | st.binary(max_size=20),
+    answers: extreme([ANSWERS]) | damaged([ANSWERS]),
+    csv: extreme([CSV]) | damaged([CSV, CSV.replace(",", ";")]) | st.binary(max_size=20),
     setting: st.tuples(
         st.sampled_from(["one-step", "symmetry"]),
         st.lists(st.tuples(st.sampled_from(KEYS), VALUES), min_size=1, max_size=2),

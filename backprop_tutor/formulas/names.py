@@ -71,7 +71,7 @@ def typed(symbols: Symbols, ref: Ref) -> str:
         return f"{word}{units}".replace(" ", "")
     if not kind.parameter:
         shifted = Ref(ref.kind, symbols.layer(ref.layer), ref.index)
-        return notation.typed.get(ref.kind) or standard_name(shifted).replace("a0", "x")
+        return notation.typed.get(ref.kind) or standard_name(shifted)
     stem = notation.typed.get(kind.family.format("W"))
     if not stem or (kind.parameter == "b" and not ref.index):
         return standard_name(ref)

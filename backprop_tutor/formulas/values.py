@@ -25,7 +25,8 @@ def standard_name(ref: Ref) -> str:
     """Such as dW2_example or delta1[2]."""
     stem, joint, ending = ref.kind.partition("_")
     index = ",".join(str(int(i) + 1) for i in ref.index)
-    return f"{stem}{ref.layer if layered(ref.kind) else ''}{joint}{ending}{index and f'[{index}]'}"
+    stem = f"{stem}{ref.layer if layered(ref.kind) else ''}" if ref.layer else "x"
+    return f"{stem}{joint}{ending}{index and f'[{index}]'}"
 
 
 class Values:

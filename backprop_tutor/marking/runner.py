@@ -64,6 +64,8 @@ def style_of(function: Any) -> Style | None:
     ]
     fitting = [style for text in signatures for style in STYLES.values() if re.fullmatch(style.pattern, text)]
     name, many = getattr(function, "__name__", ""), any(p.name == "X" for p in parameters)
+    if not fitting and parameters and parameters[0].name.lower() not in ("x", "y", "inputs", "data"):
+        fitting = [s for s in STYLES.values() if s.function == name and s.arguments.count(",") + 1 == least]
     if name == STYLES["batch"].function and STYLES["batch"] not in fitting:
         return None  # it lacks lam, and as the plain style it would get one example and the wrong layout
     return max(fitting, key=lambda style: (style.batch == many, style.function == name), default=None)

@@ -118,4 +118,8 @@ def read_examples(top: Fields, folder: Path, sizes: Sequence[int], loss: Loss) -
             raise given["test_fraction"].error(f"`test_fraction` cannot be used: {cause}.")
         out = np.isin(np.arange(len(x)), shuffled(len(x), f"split {seed}")[:held])
         examples = examples._replace(x=x[~out], y=y[~out], test=(x[out], y[out]))
-    return standardized(examples) if given.flag("standardize") else examples
+    if not given.flag("standardize"):
+        return examples
+    if np.abs(examples.x).max() > 1e150:
+        raise given["standardize"].error("These features are too large to standardise: their squares overflow.")
+    return standardized(examples)
