@@ -80,7 +80,7 @@ class Lesson:
         if layer is None and phase is None:
             closing = [
                 Step("The recipe", partial(recipe, v)),
-                *[Step("Training", training)] * (v.scenario.epochs > 1),
+                *([Step("Training", training)] if v.scenario.epochs > 1 else []),
             ]
         result = self.walk(layer, phase, closing)
         return result

@@ -65,7 +65,7 @@ def check(
     else:
         raise TutorError(
             f"Name the scenario to mark by: tutor check {path} SCENARIO"
-            + ", or add a `scenario` key to the file" * bool(sheet)
+            + (", or add a `scenario` key to the file" if sheet else "")
         )
     if is_folder:
         marks = lesson.check_folder(path, roster, code, function=function, style=style, timeout=timeout)

@@ -111,7 +111,7 @@ class Quiz:
             if self.stopped:
                 break
         print()
-        tried = f"; you stopped after {count(len(points) - 1, 'question')}" * self.stopped
+        tried = f"; you stopped after {count(len(points) - 1, 'question')}" if self.stopped else ""
         self.show(
             say(
                 f"Score: {sum(points):g} of {len(asked)}{tried}. A right answer after a hint counts ½.",

@@ -112,7 +112,7 @@ class Stepper:
                 Span("space reveals  h stops hiding", "quiet"),
             )
         aside = ", ".join(
-            filter(None, [self.numbers[self.at], f"{self.page + 1}/{len(found)}" * (len(found) > 1)])
+            filter(None, [self.numbers[self.at], f"{self.page + 1}/{len(found)}" if len(found) > 1 else ""])
         )
         self.draw(
             self.steps[self.at].title, aside, page.to_predict or () if self.asking else page.lines, footer

@@ -26,7 +26,8 @@ def draw(screen: Screen, run: Trained) -> None:
     status = (
         f"epoch {training.state.updates // training.data.per_epoch:,}, cost {show(run.loss, run.v.digits)}"
     )
-    status += f", accuracy {percent(run.accuracy)}" if run.accuracy is not None else ""
+    if run.accuracy is not None:
+        status += f", accuracy {percent(run.accuracy)}"
     footer = (Span("any key pauses and opens the stepper here  q stops", "quiet"),)
     screen.draw([*layout.heading(f"Training · {run.v.name}", status), *body], [footer])
 

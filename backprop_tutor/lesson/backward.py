@@ -58,8 +58,10 @@ def delta_step(v: View, l: int) -> Iterator[Block]:
     yield from (v.worked(Ref(kind, l, (i,)), unit=i) for i in worked_units(v, l) for kind in kinds)
     yield from unit_table(v, l, kinds)
     if key == "cancelled" and not v.mistake:
-        check = "Multiplying the table's two factors gives the same $δ$. " * (
-            len(kinds) == 3 and bool(v.values.row(Ref("slope", l)).all())
+        check = (
+            "Multiplying the table's two factors gives the same $δ$. "
+            if len(kinds) == 3 and bool(v.values.row(Ref("slope", l)).all())
+            else ""
         )
         yield note(f"{check}The cancelling is why a confident wrong answer still sends back a large error.")
     yield from notes.backward(v, l)
@@ -73,15 +75,19 @@ def to_work(v: View, l: int, trained: bool = False) -> list[Ref]:
 
 def gradient_step(v: View, l: int) -> Iterator[Block]:
     chain = v.network.n == 1 and not v.network.cancels(l) and bool(v.network.layers[l].activation.slope)
-    turned = ", with the sign turned" * (v.notation.delta_sign < 0)
+    turned = ", with the sign turned" if v.notation.delta_sign < 0 else ""
     yield say(
         f"A weight's gradient is the $δ$ of the unit it feeds times the value it carries{turned}{whose(v)}."
     )
     yield diagram(v, v.network.n, l, layer=l, edges=l)._replace(weights={})
-    yield rules(rule(v, "dW_example", l), rule(v, "db_example", l), "∂E/∂w = ∂E/∂ŷ · ∂ŷ/∂z · ∂z/∂w" * chain)
+    yield rules(
+        rule(v, "dW_example", l), rule(v, "db_example", l), "∂E/∂w = ∂E/∂ŷ · ∂ŷ/∂z · ∂z/∂w" if chain else ""
+    )
     yield from mistake_banner(v, l, "dW_example", "db_example")
     for p in [Ref("W", l, (0, 0))] if is_large(v, l) else parameters(v, l):
-        yield v.worked(of(p, "d{}_example"), ["delta"] * chain, None if is_large(v, l) else int(p.index[0]))
+        yield v.worked(
+            of(p, "d{}_example"), ["delta"] if chain else [], None if is_large(v, l) else int(p.index[0])
+        )
     yield matrix_table(v, Ref("dW_example", l), f"${v.symbol('dW_example', l)}$")
     yield from notes.gradients(v, l)
 
@@ -119,17 +125,19 @@ def batch_step(v: View, l: int) -> Iterator[Block]:
         else story
     )
     yield say(
-        story + ", plus the penalty's gradient on the weights alone" * bool(v.network.c) + ".", set_size(v)
+        story + (", plus the penalty's gradient on the weights alone" if v.network.c else "") + ".",
+        set_size(v),
     )
     yield rules(*(rule(v, key, l) for key in ("dW_sum", "dW", "db")))
     yield from mistake_banner(v, l, "dW_sum", "db_sum", "dW", "db")
     first = [next((p for p in found if p.kind == kind), None) for kind in "Wb"]
     for p in filter(None, first):
-        yield from (v.worked(of(p, family)) for family in ["d{}_sum"] * accumulates + ["d{}"])
+        yield from (v.worked(of(p, family)) for family in (["d{}_sum"] if accumulates else []) + ["d{}"])
     shares = [[v.pen.number(Ref(f"d{p.kind}_example", l, p.index, e)) for e in shown] for p in found]
     columns = [f"ex. {e + 1}" for e in shown]
     caption = excerpt_caption(v, l) or "Each example's gradient"
-    caption += f", for {len(shown)} of {v.m:,} examples" * (len(shown) < v.m)
+    if len(shown) < v.m:
+        caption += f", for {len(shown)} of {v.m:,} examples"
     if accumulates:
         yield table(["for", *columns], ([v.pen.symbol(p), *row] for p, row in zip(found, shares)), caption)
         shown = sorted({*shown, v.m - 1})

@@ -128,7 +128,7 @@ def check_table(v: View, result: Check) -> Block:
                 Span(verdict_words(result, k), role),
             ]
         )
-    caption = f"The {len(shown)} furthest apart of {size:,}" * (len(shown) < size)
+    caption = f"The {len(shown)} furthest apart of {size:,}" if len(shown) < size else ""
     return table(["parameter", "backprop", "numeric", "gap", "verdict"], rows, caption)
 
 

@@ -28,7 +28,7 @@ CHAINED = ("da", "delta", "dW_example", "db_example")
 
 def meaning(v: View, factor: Ref) -> str:
     l, unit = factor.layer, v.symbols.unit(factor.layer, int(factor.index[0]))
-    place = f"unit {unit}" + f" in layer {v.symbols.layer(l)}" * (not v.symbols.numbers_units)
+    place = f"unit {unit}" + (f" in layer {v.symbols.layer(l)}" if not v.symbols.numbers_units else "")
     return {
         "da": "how the loss moves with this output",
         "delta": "the error signal of this output",
@@ -45,7 +45,7 @@ def chain(v: View, ref: Ref) -> Iterator[Block]:
         if total == 1
         else f"There are {show(total) if total > 1e7 else format(total, ',')} paths"
     )
-    largest = f" These are the {len(found)} largest." * (len(found) < total)
+    largest = f" These are the {len(found)} largest." if len(found) < total else ""
     yield say(
         f"{routes} back from the loss{whose(v)}. Multiply the factors along a "
         f"path{', then add up the paths' * (total > 1)}.{largest}"
@@ -55,8 +55,10 @@ def chain(v: View, ref: Ref) -> Iterator[Block]:
         sides = pen.sides([pen.in_notation(ref, path.product)], product)
         yield Worked(Span(f"path {k}", math=True), [*sides, (pen.figure(product, "gradient"),)], k)
     if total > 1:
-        terms = products + [pen.value(ref) - sum(products)] * (len(found) < total)
-        names = [f"path {k}" for k in range(1, len(found) + 1)] + ["the other paths"] * (len(found) < total)
+        terms = products + ([pen.value(ref) - sum(products)] if len(found) < total else [])
+        names = [f"path {k}" for k in range(1, len(found) + 1)] + (
+            ["the other paths"] if len(found) < total else []
+        )
         _, numbers = pen.sides([sum(map(Num, terms[1:]), Num(terms[0]))], pen.value(ref))
         yield Worked(pen.symbol(ref), [maths(" + ".join(names)), numbers, (pen.number(ref),)], 0)
     named = list(dict.fromkeys(factor for path in found for factor in path.factors))[:24]
@@ -148,7 +150,7 @@ def has_chain(v: View, ref: Ref) -> bool:
 def entry_step(v: View, ref: Ref) -> Iterator[Block]:
     kind, l = KINDS[ref.kind], ref.layer
     words = described(v, ref)
-    place = f", in {v.symbols.layer_words(l)}" * (layered(ref.kind) and l > 0)
+    place = f", in {v.symbols.layer_words(l)}" if layered(ref.kind) and l > 0 else ""
     yield say(v.pen.symbol(ref), f" is {words}{place}{whose(v) * kind.per_example}.")
     if is_given(ref):
         yield Worked(v.pen.symbol(ref), [(v.pen.number(ref),)])

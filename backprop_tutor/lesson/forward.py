@@ -69,7 +69,7 @@ def example_table(v: View, kinds: tuple[str, ...]) -> Table:
         [str(e + 1), *(v.pen.number(Ref(ref.kind, ref.layer, ref.index, e)) for ref in columns)]
         for e in shown
     ]
-    caption = f"{len(shown)} of the {v.m:,} examples" * (len(shown) < v.m)
+    caption = f"{len(shown)} of the {v.m:,} examples" if len(shown) < v.m else ""
     return table(["example", *map(v.pen.symbol, columns)], rows, caption)
 
 
@@ -82,13 +82,14 @@ def cost_lines(v: View, ending: str = "") -> Iterator[Block]:
 def loss_step(v: View) -> Iterator[Block]:
     n, network, output = v.network.n, v.network, v.symbol("a", v.network.n)
     total = f"the {'mean' if network.mean else 'sum'} of $E$ over the {v.m:,} examples" if v.m > 1 else "$E$"
-    penalty = ", plus a penalty on the weights that leaves out the biases" * bool(network.c)
+    penalty = ", plus a penalty on the weights that leaves out the biases" if network.c else ""
     yield say(
         "The loss $E$ measures how far the output "
         f"$ŷ{f' = {output}' * (not v.symbols.numbers_units)}$ is from the target $y${whose(v)}. "
         f"The cost $J$ is {total}{penalty or ', as there is one example' * (v.m == 1)}."
     )
-    yield from [say(set_size(v).strip())] * bool(set_size(v))
+    if set_size(v):
+        yield say(set_size(v).strip())
     yield rules(loss_rule(network.loss))
     yield from mistake_banner(v, n, "losses")
     yield v.worked(Ref("losses", n))

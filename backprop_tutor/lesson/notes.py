@@ -179,8 +179,10 @@ def update(v: View, l: int) -> Iterator[Paragraph]:
     ties = sum(int(np.isclose(move, size, 1e-6, 0).sum()) for move in moves.values())
     small_inputs = np.abs(v.values.array(Ref("a", l - 1))).max() < 1
     plain = v.m == 1 and not (v.mistake or v.network.optimizer.memory or v.network.c)
-    why = ": a bias has the input 1, and the weights here have smaller inputs" * bool(
-        p == "b" and plain and small_inputs
+    why = (
+        ": a bias has the input 1, and the weights here have smaller inputs"
+        if p == "b" and plain and small_inputs
+        else ""
     )
     if size == 0:
         yield note("Nothing in this layer moves.")

@@ -14,8 +14,10 @@ from .view import View
 
 def preface(v: View, why: str = "", brief: bool = False) -> list[Paragraph]:
     """The scenario, why it was chosen, the options in force, and any planted mistake."""
-    changes = [f"variant {v.options.variant}"] * (v.options.variant is not None)
-    changes += [f"after {count(v.state.updates, 'update')}"] * bool(v.state.updates) + list(v.options.set)
+    changes = [f"variant {v.options.variant}"] if v.options.variant is not None else []
+    changes += ([f"after {count(v.state.updates, 'update')}"] if v.state.updates else []) + list(
+        v.options.set
+    )
     found = [
         say(
             literal(f"Scenario: {v.name}{why and f' ({why})'}{''.join(f', {c}' for c in changes)}"),
@@ -55,9 +57,10 @@ def settings(v: View) -> Paragraph:
     numbers += [
         f"${SETTING_SYMBOLS.get(name, name)} = {show(value, 10)}$" for name, value in network.settings.items()
     ]
-    numbers += [f"$λ = {show(network.lam, 10)}$"] * bool(network.lam)
+    if network.lam:
+        numbers.append(f"$λ = {show(network.lam, 10)}$")
     descent = "gradient descent" if network.optimizer.name == "sgd" else network.optimizer.name
-    batch = f", in batches of {v.scenario.batch_size:,}" * (v.scenario.data.per_epoch > 1)
+    batch = f", in batches of {v.scenario.batch_size:,}" if v.scenario.data.per_epoch > 1 else ""
     return say(
         f"The loss is {network.loss.title}, on {count(network.examples, 'example')}{batch}. It learns "
         f"by {descent}, with {', '.join(numbers)}."
@@ -113,7 +116,7 @@ def network_step(v: View) -> Iterator[Block]:
             if len(v.scenario.drawn) == v.network.n
             else "layer " + ", ".join(str(v.symbols.layer(l)) for l in v.scenario.drawn)
         )
-        seed = f", seed {v.scenario.init.seed}" * (v.scenario.init.method != "constant")
+        seed = f", seed {v.scenario.init.seed}" if v.scenario.init.method != "constant" else ""
         yield say(f"The starting weights of {layers} come from `init`: {v.scenario.init.method}{seed}.")
     yield say(
         v.notation.conventions,

@@ -33,7 +33,7 @@ def title(v: View, phase: str, l: int) -> str:
 def whose(v: View) -> str:
     row = f"number {v.rows[v.focus] + 1:,} in the training set"
     if v.m == v.network.examples:
-        return f", for example {v.focus + 1} of {v.m:,}" * (v.m > 1)
+        return f", for example {v.focus + 1} of {v.m:,}" if v.m > 1 else ""
     return (
         f", for example {v.focus + 1} of this batch of {v.m:,} ({row})" if v.m > 1 else f", for example {row}"
     )
@@ -62,14 +62,14 @@ def rule(v: View, key: str, l: int) -> str:
         below=v.symbol("a", l - 1),
         W_above=v.symbol("W", above),
         delta_above=v.symbol("delta", above),
-        plus_b=f" {'−' if threshold else '+'} {names['b']}" * has_bias,
-        a0=", with a₀ = 1" * has_bias,
-        without_bias=", without its bias entry" * (network.layers[above].bias != "none"),
+        plus_b=f" {'−' if threshold else '+'} {names['b']}" if has_bias else "",
+        a0=", with a₀ = 1" if has_bias else "",
+        without_bias=", without its bias entry" if network.layers[above].bias != "none" else "",
         minus="" if threshold else "−",
-        sum="Σ " * (layer.bias == "shared"),
-        mean="(1/m) " * network.mean,
-        decay=f" + {decay} {names['W']}" * bool(network.c),
-        decay_ij=f" + {decay} {names['W']}ᵢⱼ" * bool(network.c),
+        sum="Σ " if layer.bias == "shared" else "",
+        mean="(1/m) " if network.mean else "",
+        decay=f" + {decay} {names['W']}" if network.c else "",
+        decay_ij=f" + {decay} {names['W']}ᵢⱼ" if network.c else "",
         cancellation=network.loss.cancellation,
     )
 
@@ -83,7 +83,7 @@ def about_f(v: View, l: int, formula: str) -> str:
 def mistake_banner(v: View, l: int, *kinds: str) -> Iterator[Block]:
     """Flag a step in which a planted mistake replaces the rule."""
     if v.mistake and not v.secret and set(kinds) & set(v.network.layers[l].definitions):
-        spelt = ", in their own notation" * (v.notation.name != "standard")
+        spelt = ", in their own notation" if v.notation.name != "standard" else ""
         yield say(f"Planted mistake: the lines below use ${v.mistake.formula}${spelt}.", style="warning")
 
 
@@ -93,7 +93,9 @@ def diagram(
     """With activations known up to one layer, and δ back to another."""
     n, centre, columns = v.network.n, layer or 0, {}
     for l in range(max(0, centre - 3), min(n, max(centre, 3) + 3) + 1):
-        known = ["a"] * (l <= forward_to) + ["delta"] * (back_to is not None and l >= max(back_to, 1))
+        known = (["a"] if l <= forward_to else []) + (
+            ["delta"] if back_to is not None and l >= max(back_to, 1) else []
+        )
         size = v.network.sizes[l]
         shown = range(size if size <= (IN_FULL if l == layer else 5) else 2)
         nodes = [
@@ -104,7 +106,8 @@ def diagram(
             )
             for i in shown
         ]
-        nodes += [Node(None, Span(f"⋮ {size - len(shown):,} more", "quiet"))] * (size > len(shown))
+        if size > len(shown):
+            nodes.append(Node(None, Span(f"⋮ {size - len(shown):,} more", "quiet")))
         columns[l] = (f"layer {v.symbols.layer(l)}" if l else "input", nodes)
     weights = {}
     if edges:

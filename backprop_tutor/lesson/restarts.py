@@ -104,11 +104,18 @@ def restarts_step(v: View, runs: Sequence[Run], interrupted: bool) -> Iterator[B
             Span(percent(len(group) / len(runs)), math=True),
             v.pen.figure(typical[name].loss),
         ]
-        + [Span(percent(typical[name].accuracy or 0), math=True)] * (runs[0].accuracy is not None)
+        + ([Span(percent(typical[name].accuracy or 0), math=True)] if runs[0].accuracy is not None else [])
         for name, group in ordered
     )
     yield table(
-        ["ending", "runs", "share", "median cost", *["its accuracy"] * (runs[0].accuracy is not None)], rows
+        [
+            "ending",
+            "runs",
+            "share",
+            "median cost",
+            *(["its accuracy"] if runs[0].accuracy is not None else []),
+        ],
+        rows,
     )
     for name, run in typical.items():
         yield say(f"To replay a run that ended {name}:")

@@ -69,5 +69,5 @@ def sweep_step(v: View, swept: Sweep) -> Iterator[Block]:
     exact = " A large step does no harm when $J$ is a parabola in this parameter, as $J‴$ is then 0."
     yield note(
         f"Here the central difference comes closest at $h = {show(steps[best])}$.",
-        exact * bool(errors[1][1] < 1e-13 < abs(backprop)),
+        exact if errors[1][1] < 1e-13 < abs(backprop) else "",
     )

@@ -36,7 +36,7 @@ def loss_plot(curves: Mapping[str, tuple[Array, Array]]) -> Plot:
     return Plot(
         [Series(label, *curve) for label, curve in curves.items()],
         "epoch",
-        "cost J" + ", on a log scale" * log,
+        "cost J" + (", on a log scale" if log else ""),
         log_y=log,
     )
 
@@ -57,7 +57,10 @@ def picture(run: Trained) -> Plot | None:
     """The decision boundary for two inputs, or the fitted curve for one."""
     examples, sizes = run.v.scenario.examples, run.v.network.sizes
     x, y = (part[:: len(examples.x) // MOST_POINTS + 1] for part in (examples.x, examples.y))
-    names = [name + " (standardised)" * examples.standardized for name in examples.features or ("x₁", "x₂")]
+    names = [
+        name + (" (standardised)" if examples.standardized else "")
+        for name in examples.features or ("x₁", "x₂")
+    ]
     if len(x) < 2 or np.abs(x).max() > 1e100:
         return None
     if sizes[0] == 1 and sizes[-1] == 1:
@@ -84,7 +87,7 @@ def predictions(run: Trained) -> Iterator[Block]:
     v, t = run.v, run.outcome.trace
     n = v.network.n
     if len(run.outcome.losses) <= 12 and v.network.sizes[n] <= 4:
-        parts = [("a", 0, t.a[0])] * (v.network.sizes[0] <= 4) + [("y", n, t.y), ("a", n, t.a[n])]
+        parts = ([("a", 0, t.a[0])] if v.network.sizes[0] <= 4 else []) + [("y", n, t.y), ("a", n, t.a[n])]
         headers = [
             f"{'output ' * (kind == 'a' and l > 0)}${v.symbol(kind, l, i)}$"
             for kind, l, rows in parts
@@ -114,11 +117,11 @@ def confusion(run: Trained) -> Iterator[Block]:
 def scores(run: Trained) -> Block:
     training, figure = run.training, run.v.pen.figure
     epochs, extra = divmod(training.done, training.data.per_epoch)
-    span = count(epochs, "epoch") + f" ({count(training.done, 'update')})" * (
-        training.data.per_epoch > 1 or bool(extra)
+    span = count(epochs, "epoch") + (
+        f" ({count(training.done, 'update')})" if training.data.per_epoch > 1 or bool(extra) else ""
     )
     parts: list[str | Span] = [
-        "Interrupted. " * (training.ending == "interrupted"),
+        "Interrupted. " if training.ending == "interrupted" else "",
         f"In {span} the cost went from ",
         figure(run.curve[1][0]),
         " to ",

@@ -25,13 +25,15 @@ def update_step(v: View, l: int) -> Iterator[Block]:
     optimizer, found = v.network.optimizer, parameters(v, l, trained=True)
     alone = not has_batch_step(v)
     gradient = "d{}_example" if alone else "d{}"
-    inline = ["dW", "db"] * alone + ["dW_example", "db_example"] * (alone and v.notation.delta_sign < 0)
+    inline = (["dW", "db"] if alone else []) + (
+        ["dW_example", "db_example"] if alone and v.notation.delta_sign < 0 else []
+    )
     yield say(
         optimizer.idea,
-        " With one example and no penalty, $J$ is $E$." * alone,
-        f" This is update {v.update.after.updates:,}." * bool(optimizer.memory),
+        " With one example and no penalty, $J$ is $E$." if alone else "",
+        f" This is update {v.update.after.updates:,}." if optimizer.memory else "",
     )
-    plain = [rule(v, key, l) for key in ["W_new", "b_new"] + ["one_example"] * alone]
+    plain = [rule(v, key, l) for key in ["W_new", "b_new"] + (["one_example"] if alone else [])]
     yield rules(*optimizer_rules(v) if optimizer.memory else plain)
     yield from mistake_banner(v, l, "W_new", "b_new")
     memory = [f"{name}{{}}" for name in optimizer.memory]

@@ -95,7 +95,7 @@ class Trained:
             return ""
         share = f"{undecided}/{m} · " if network.mean else f"{undecided} · "
         share = {m: "", m / 2: "½ "}.get(undecided, share) if network.mean else share
-        rest = ", and the others cost almost nothing" * (undecided < t.y.size)
+        rest = ", and the others cost almost nothing" if undecided < t.y.size else ""
         return (
             f" The network answers 0.5 for {count(undecided, 'output')}. Each of those costs "
             f"$ln 2${rest}, so $J ≈ {share}ln 2 = {show(level)}$."
@@ -111,7 +111,7 @@ class Trained:
                 "scale them."
             )
         starts = "" if self.v.scenario.init.method == "constant" else "other starts with `--restarts`, "
-        penalty = ", a smaller $λ$" * bool(self.v.network.c)
+        penalty = ", a smaller $λ$" if self.v.network.c else ""
         return (
             f"Try {starts}more hidden units{penalty} or another learning rate. A plateau may also end "
             "with more epochs."

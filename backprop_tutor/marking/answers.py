@@ -175,7 +175,8 @@ def layouts(
         return
     width, per_example = prod(size), KINDS[ref.kind].per_example and not ref.index and ref.kind not in SHARES
     options = [(flat[None], "")] if min(cells.shape[:2]) == 1 else []
-    options += [(cells, ""), (turned, COLUMNS * (width > 1))] if per_example else []
+    if per_example:
+        options += [(cells, ""), (turned, COLUMNS * (width > 1))]
     for extra in (0, 1) if bias_entry else (0,):
         for array, note in options:
             if (

@@ -156,7 +156,8 @@ def code_step(j: CodeJudgement) -> Iterator[Block]:
         parts = {"dW": "weights", "db": "biases", "loss": "cost"}
         rows = (
             [
-                f"{parts[ref.kind]}" + f" into layer {j.v.symbols.layer(ref.layer)}" * (ref.kind != "loss"),
+                f"{parts[ref.kind]}"
+                + (f" into layer {j.v.symbols.layer(ref.layer)}" if ref.kind != "loss" else ""),
                 *furthest(j, o),
                 Span("right") if o.right else Span("✗ wrong", "warning"),
             ]

@@ -54,7 +54,8 @@ def givens(v: View) -> Iterator[Block]:
         yield from user_notes(v)
     yield diagram(v, -1)
     yield settings(v)
-    yield from [say(set_size(v).strip())] * bool(set_size(v))
+    if set_size(v):
+        yield say(set_size(v).strip())
     for l, layer in network.layers.items():
         bias = {"frozen": "; the biases are not updated", "shared": "; the units share one bias"}.get(
             layer.bias, ""
@@ -71,7 +72,7 @@ def givens(v: View) -> Iterator[Block]:
     )
     yield table(["example", *map(v.pen.symbol, columns)], rows)
     factor = network.penalty_form.replace("lambda", "λ").replace("m", "m" if v.m == network.examples else "N")
-    penalty = f" + ({factor}) Σ W²" * bool(network.c)
+    penalty = f" + ({factor}) Σ W²" if network.c else ""
     cost = f"J = {'(1/m) ' * network.mean}Σ E" if v.m > 1 else "J = E"
     functions = dict.fromkeys(
         about_f(v, l, layer.activation.definition) for l, layer in network.layers.items()
@@ -88,7 +89,8 @@ def givens(v: View) -> Iterator[Block]:
 def instructions(v: View, digits: int) -> Block:
     per_example = (
         f" Work the units' values{whose(v)[1:]}; the cost and its gradients are for the whole batch."
-        * (v.m > 1)
+        if v.m > 1
+        else ""
     )
     return say(f"Work through one update, and give each value to {count(digits, 'decimal')}.{per_example}")
 
@@ -126,7 +128,7 @@ def solutions(v: View) -> Iterator[Block]:
 def paper(v: View, student: str, title: str, steps: Sequence[Step]) -> Document:
     about = [
         f"Name: {student or '_' * 30}",
-        *[f"Variant: {v.options.variant}"] * (v.options.variant not in (None, student)),
+        *([f"Variant: {v.options.variant}"] if v.options.variant not in (None, student) else []),
     ]
     return Document(title, [say(literal(line)) for line in about], steps)
 
@@ -167,7 +169,8 @@ def blank_answers(v: View, folder: Path, student: str = "") -> str:
         "Then: tutor check THIS-FILE"
     ]
     lines += [f"{name}: {scalar_text(str(value))}" for name, value in header.items() if value is not None]
-    lines += [f"set: [{', '.join(map(scalar_text, options.set))}]"] * bool(options.set)
+    if options.set:
+        lines.append(f"set: [{', '.join(map(scalar_text, options.set))}]")
     for (kind, l, example), group in groupby(asked(v), lambda ref: (ref.kind, ref.layer, ref.example)):
         found, size = list(group), shape(v.network, Ref(kind, l))
         one_by_one = (

@@ -94,7 +94,7 @@ def verdict_table(j: Judgement) -> Iterator[Block]:
         rows.append(
             [
                 j.v.pen.symbol(entry),
-                *[example] * several,
+                *([example] if several else []),
                 typed_number(j, place),
                 j.v.pen.number(entry, decimals(j, place)),
                 mark,
@@ -102,12 +102,12 @@ def verdict_table(j: Judgement) -> Iterator[Block]:
         )
     if rows:
         yield table(
-            ["value", *["example"] * several, "yours", "the tutor's", "verdict"],
+            ["value", *(["example"] if several else []), "yours", "the tutor's", "verdict"],
             rows,
-            "The first wrong values" * (tally.total() > MOST_ROWS),
+            "The first wrong values" if tally.total() > MOST_ROWS else "",
         )
     parts = (
-        f"{number:,} {word}" + f" ({MEANINGS.get(word)})" * (word in MEANINGS)
+        f"{number:,} {word}" + (f" ({MEANINGS.get(word)})" if word in MEANINGS else "")
         for word, number in tally.items()
     )
     yield say(f"{count(tally.total(), 'answer')}: {'; '.join(parts)}.", style="quiet")
@@ -173,7 +173,7 @@ def diagnosis(j: Judgement, place: Place) -> Iterator[Block]:
         yield say(f"{len(rivals)} mistakes would give these numbers; the lines above show the first.{apart}")
     for id, story, hint in found:
         where = [v.pen.symbol(j.entry(p)) for p, slip in j.slips.items() if slip == id][:1]
-        yield note(Span(id, "strong"), " in " * bool(where), *where, f": {story} {hint}")
+        yield note(Span(id, "strong"), " in " if where else "", *where, f": {story} {hint}")
     if not found and not j.neighbours:
         yield note(
             "No known mistake fits all these numbers. Work the right line on a calculator, and "
@@ -229,8 +229,8 @@ def in_a_sentence(j: Judgement, asked: Sequence[Ref]) -> str:
     """The same for a cell of a spreadsheet."""
     if not (place := j.first_wrong):
         left = len(asked) - j.points(asked)
-        missing = f", but {left:,} of the {len(asked):,} values asked for are missing or too coarse" * bool(
-            left
+        missing = (
+            f", but {left:,} of the {len(asked):,} values asked for are missing or too coarse" if left else ""
         )
         return f"Nothing is wrong{missing}." if j.passed else why_not(j)
     entry = j.entry(place)

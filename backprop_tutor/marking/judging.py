@@ -114,7 +114,9 @@ class Judgement(Diagnosis):
 
 
 def position_of(v: View, ref: Ref) -> tuple[int, ...]:
-    example = [ref.example if isinstance(ref.example, int) else v.focus] * (
-        KINDS[ref.kind].per_example and ref.kind not in SHARES
+    example = (
+        [ref.example if isinstance(ref.example, int) else v.focus]
+        if KINDS[ref.kind].per_example and ref.kind not in SHARES
+        else []
     )
     return (*example, *map(int, ref.index))

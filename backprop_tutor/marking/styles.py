@@ -52,7 +52,7 @@ def shaped(value: Any, like: Array, what: str) -> Array:
     if like.ndim == 1 and array.size == 1:
         return array.reshape(1).repeat(len(like))
     if array.squeeze().shape != like.squeeze().shape:
-        turned = " It looks transposed." * (array.shape == like.shape[::-1])
+        turned = " It looks transposed." if array.shape == like.shape[::-1] else ""
         raise ReturnError(
             f"{what} has the shape {array.shape}, where {like.shape} is due.{turned}".rstrip(".")
         )

@@ -31,7 +31,7 @@ class Axis(NamedTuple):
         ]
         labels = [label.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-") for label in labels]
         return [
-            ((v - self.low) / span, "−" * (label[0] == "-") + label.lstrip("-"))
+            ((v - self.low) / span, ("−" if label[0] == "-" else "") + label.lstrip("-"))
             for v, label in zip(values, labels)
         ]
 

@@ -155,11 +155,11 @@ def chart(plot: Plot) -> Drawing:
             if series.joined:
                 yield from (
                     Stroke(line, SERIES[k % 6], 2, k % 4)
-                    for line in (drawn, [(x, y), (x + 26, y)] * keyed)
+                    for line in (drawn, [(x, y), (x + 26, y)] if keyed else [])
                     if line
                 )
             else:
-                yield from (marker(point, k) for point in (*drawn, *[(x + 13, y)] * keyed))
+                yield from (marker(point, k) for point in (*drawn, *([(x + 13, y)] if keyed else [])))
             if keyed:
                 yield Label((x + 32, y), (literal(series.label),), "start")
 

@@ -34,7 +34,7 @@ def wrapping(line: Line, display: bool = True) -> Markup:
     """A browser cannot break a formula, so each term is one of its own."""
     parts = [formula(term, display=display) for term in terms(line, 34)]
     return Markup("<wbr>").join(
-        mathml("{}" * bool(re.match(r" [-+=]| \\[co]dot| /", part)) + part, display) for part in parts
+        mathml(("{}" if re.match(r" [-+=]| \\[co]dot| /", part) else "") + part, display) for part in parts
     )
 
 

@@ -105,7 +105,7 @@ def table(block: Table) -> Iterator[str]:
         max(width_of(header), *(len(row[k].text) for row in block.rows))
         for k, header in enumerate(block.headers)
     ]
-    caption = r"\medskip " + rf"{{\small {inline(block.caption)}}}\nopagebreak" * bool(block.caption)
+    caption = r"\medskip " + (rf"{{\small {inline(block.caption)}}}\nopagebreak" if block.caption else "")
     for group in column_groups([min(width, 44) for width in widths], 88):
         spec = "".join(
             "r@{}l" if numeric[k] else r">{\raggedright\arraybackslash}p{70mm}" if widths[k] > 44 else "l"
@@ -157,8 +157,8 @@ def tikz(drawing: Drawing) -> Iterator[str]:
     yield from (rf"\definecolor{{c{colour}}}{{HTML}}{{{colour}}}" for colour in sorted(colours))
     for shape in drawing.shapes:
         if isinstance(shape, Stroke | Disc):
-            style = f"c{shape.colour},line width={shape.width * scale:.2f}pt" + f",fill=c{shape.fill}" * bool(
-                shape.fill
+            style = f"c{shape.colour},line width={shape.width * scale:.2f}pt" + (
+                f",fill=c{shape.fill}" if shape.fill else ""
             )
             if isinstance(shape, Disc):
                 yield rf"\draw[{style}] {at(shape.at)} circle ({shape.radius * scale:.1f}pt);"

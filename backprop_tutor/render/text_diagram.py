@@ -82,7 +82,9 @@ def draw(diagram: Diagram, width: int, spell: Spell) -> list[Line]:
     more = padded([(), spell([Span(" … ", "quiet")]), *[()] * (height - 1)])
     while True:
         columns = [units[layers[0]], *(column for l in layers[1:] for column in (edges[l], units[l]))]
-        columns = [more] * (layers[0] > min(units)) + columns + [more] * (layers[-1] < max(units))
+        columns = (
+            ([more] if layers[0] > min(units) else []) + columns + ([more] if layers[-1] < max(units) else [])
+        )
         lines = [sum(row, ()) for row in zip(*columns)]
         if length(lines[0]) <= width or len(layers) == 1:
             return [line for line in lines if any(span.text.strip() for span in line)]

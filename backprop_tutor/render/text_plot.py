@@ -66,8 +66,9 @@ def paint(plot: Plot, canvas: Canvas, ascii: bool) -> Iterator[Span]:
             canvas.curve(k, x, y, ascii)
             at = (len(x) - 1) * (np.arange(3) + (k + 0.5) / curves) / 3
             x, y = (np.interp(at, np.arange(len(x)), axis) for axis in (x, y))
-            letters += [(k, x, y, mark)] * (curves > 1)
-        region = f" ({SHADES[k % 10].strip() or 'blank'} region)" * bool(plot.regions)
+            if curves > 1:
+                letters.append((k, x, y, mark))
+        region = f" ({SHADES[k % 10].strip() or 'blank'} region)" if plot.regions else ""
         yield from (Span(f"   {mark} ", f"series{k % 6}"), literal(series.label + region))
     for letter in letters:  # last, so that no curve covers one
         canvas.marks(*letter)

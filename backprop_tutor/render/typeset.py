@@ -22,7 +22,7 @@ def formula(line: Line, colour: bool = True, display: bool = False) -> str:
 
 def aligned(block: Worked, colour: bool, width: int = 80) -> str:
     """A row for each side, or one row where it all fits."""
-    name = rf"\text{{{block.label}}}\quad " * bool(block.label) + formula((block.name,), colour, True)
+    name = (rf"\text{{{block.label}}}\quad " if block.label else "") + formula((block.name,), colour, True)
     sides = [(Span(" = "), *side) for side in block.sides]
     sides = [sum(sides, ())] if sum(map(width_of, sides)) < width else sides
     if len(sides) > 2:

@@ -121,5 +121,7 @@ def read_examples(top: Fields, folder: Path, sizes: Sequence[int], loss: Loss) -
     if not given.flag("standardize"):
         return examples
     if np.abs(examples.x).max() > 1e150:
-        raise given["standardize"].error("These features are too large to standardise: their squares overflow.")
+        raise given["standardize"].error(
+            "These features are too large to standardise: their squares overflow."
+        )
     return standardized(examples)

@@ -52,7 +52,8 @@ def layer_lines(scenario: Scenario, theta: Array) -> list[str]:
         if layer.bias != "none":
             key, sign = ("thresholds", -1) if layer.thresholds else ("biases", 1)
             lines.append(f"    {key}: {numbers(sign * b[l][:, 0])}")
-        lines += [f"    bias: {layer.bias}"] * (layer.bias != "trained")
+        if layer.bias != "trained":
+            lines.append(f"    bias: {layer.bias}")
     return lines
 
 
@@ -96,7 +97,8 @@ def scenario_text(scenario: Scenario, theta: Array, folder: Path) -> str:
             lines.append(data_line(node, examples, folder))
         elif key in ("data", "examples"):
             lines += example_lines("examples", examples.x, examples.y)
-            lines += example_lines("test_examples", *examples.test) if examples.test else []
+            if examples.test:
+                lines += example_lines("test_examples", *examples.test)
         elif key != "test_examples" or by_reference:
             lines.append(f"{key}: {flow(stated(node, idle.get(key, set())))}")
     text = "\n".join(lines) + "\n"
