@@ -46,7 +46,7 @@ def page(program):
         )
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         for event in ("console", "pageerror", "dialog"):
-            page.on(event, trouble.append)
+            page.on(event, lambda what: trouble.append(what))
         page.on(
             "request",
             lambda request: request.url.startswith(("file:", "data:")) or trouble.append(request.url),
