@@ -238,15 +238,12 @@ class Lesson:
         self, folder: str | Path, roster: str | Path | None = None, code: bool = False, **calling: Any
     ) -> ClassResult:
         """Mark every file in a folder. Python files run only with `code`; `calling` is as for `check`."""
-        from .marking import classroom
+        from .marking.classroom import Marker
         from .marking.roster import read_roster
 
-        v, students = self.exercise(), read_roster(Path(roster)) if roster else None
-        rows, paths = classroom.mark_folder(
-            v, Path(folder), students, calling if code else None, v.scenario.files
-        )
-        whole = Lesson(v, self.why).result([Step("The class", partial(classroom.class_step, rows))], {})
-        return ClassResult(whole.document, rows, [*whole.inputs, *paths, *([Path(roster)] if roster else [])])
+        students = read_roster(Path(roster)) if roster else []
+        marker = Marker(self.exercise(), Path(folder), students, calling if code else None)
+        return ClassResult(marker, self.why, [Path(roster)] if roster else [])
 
     def exercise(self) -> View:
         """The view that work is set and marked by: no planted mistake, and the quiz's digits."""

@@ -17,7 +17,7 @@ from .render import formats
 
 if TYPE_CHECKING:
     from .engine.training import Training
-    from .marking.classroom import Row
+    from .marking.classroom import Marker
 
 
 def plain(value: Any) -> Any:
@@ -128,24 +128,30 @@ class TrainingResult(Result):
 class ClassResult(Result):
     """The class at a glance. An export adds each student's feedback, and .csv gives the marks."""
 
-    def __init__(self, summary: Document, rows: Sequence["Row"], inputs: Sequence[Path]) -> None:
-        from .marking.classroom import commonest
+    def __init__(self, marker: "Marker", why: str, roster: Sequence[Path]) -> None:
+        from .marking.classroom import class_step, commonest
 
-        self.rows, passed = rows, all(row.status == "passed" for row in rows)
+        self.marker, self.marked, v = marker, marker.mark_all(), marker.v
+        self.rows = rows = [one.row for one in self.marked]
+        passed = all(row.status == "passed" for row in rows)
         fields = {
             "passed": passed,
             "students": lambda: [row.figures() for row in rows],
             "commonest": commonest(rows),
         }
+        summary = Document(v.scenario.title, preface(v, why), [Step("The class", partial(class_step, rows))])
+        inputs = [*v.scenario.files, *roster, *(marker.folder / row.file for row in rows if row.file)]
         super().__init__(lambda: summary, fields, inputs, passed)
 
     def text(self, format: str = "terminal") -> str:
-        from .marking.classroom import feedback_steps, marks_csv
+        from .marking.classroom import marks_csv
 
         if format in ("terminal", "json"):
             return super().text(format)
-        document = self.document._replace(steps=[*self.document.steps, *feedback_steps(self.rows)])
-        return marks_csv(self.rows) if format == "csv" else formats.write(document, format)
+        if format == "csv":
+            return marks_csv(self.rows)
+        steps = [*self.document.steps, *self.marker.feedback_steps(self.marked)]
+        return formats.write(self.document._replace(steps=steps), format)
 
     def export(self, path: str | Path, format: str | None = None) -> None:
         super().export(path, format or ("csv" if Path(path).suffix.lower() == ".csv" else None))

@@ -34,7 +34,7 @@ def process(*words):
 
 
 def tutor(*words):
-    return process("-m", "backprop_tutor", *words)
+    return process(Path(sys.executable).with_name("tutor"), *words)
 
 
 def peak_megabytes(*words):

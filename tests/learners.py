@@ -88,10 +88,8 @@ class Habits:
     drops_zeros: bool = False
 
     def cut(self, value, forward=False):
-        digits, exact = (
-            max(self.digits - self.coarser * forward, 3 if self.figures else 2),
-            Decimal(f"{value:.14g}"),
-        )
+        digits = max(self.digits - self.coarser * forward, 3 if self.figures else 2)
+        exact = Decimal(f"{value:.14g}")
         place = exact.adjusted() - digits + 1 if self.figures and value else -digits
         return exact.quantize(Decimal(1).scaleb(place), ROUND_DOWN if self.truncates else ROUND_HALF_UP)
 
@@ -230,10 +228,8 @@ def work(p, habits, bug=None):
         back = {"gradient-for-weights": dW, "updated-weights-going-back": new_W}.get(bug, W)
         back = list(zip(*W)) if bug == "untransposed-weights" and rows == columns else back
         back = [[c, *row] for c, row in zip(p.b[l - 1], W)] if bug == "wrong-delta-dropped" else back
-        paths, sent = (
-            rows[:1] if bug == "one-path-only" else rows,
-            das if bug == "raw-error-sent-back" else deltas,
-        )
+        paths = rows[:1] if bug == "one-path-only" else rows
+        sent = das if bug == "raw-error-sent-back" else deltas
         das = [[keep(sum(times(back[k][j], d[k]) for k in paths)) for j in columns] for d in sent]
         slopes = [
             [

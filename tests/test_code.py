@@ -10,20 +10,16 @@ from backprop_tutor.formulas.mistakes import MISTAKES
 from backprop_tutor.marking.styles import STYLES
 
 SOURCE = (Path(__file__).parent / "learner_code.py").read_text()
-BATCH, PENALTY, FORWARD = (
-    ("ng", "deeplearning-ai", "batch"),
-    ("ng", "batch"),
-    set(STYLES) - {"deeplearning-ai"},
-)
+BATCH = ("ng", "deeplearning-ai", "batch")
+PENALTY = ("ng", "batch")
+FORWARD = set(STYLES) - {"deeplearning-ai"}
 SQUARED, SOFTMAX = {"loss": "half_squared_error"}, {"layers.2.activation": "softmax", "loss": "cross_entropy"}
 TANH, RELU = {"layers.1.activation": "tanh"}, {"layers.1.activation": "relu"}
-BACK, SLOPE, GRADIENT, BIAS, DECAY = (
-    "W[l].T @ delta",
-    "slope(HIDDEN, z[l], a[l])",
-    "delta @ a[l].T",
-    "delta.sum(axis=1) / m",
-    " + lam / m * W[l]",
-)
+BACK = "W[l].T @ delta"
+SLOPE = "slope(HIDDEN, z[l], a[l])"
+GRADIENT = "delta @ a[l].T"
+BIAS = "delta.sum(axis=1) / m"
+DECAY = " + lam / m * W[l]"
 # For each mistake: the edits that make it, the scenario's settings, and the styles that can express it.
 PLANTED = {
     "bias-left-out": ({" + b[l].reshape(-1, 1)": ""}, {}, FORWARD),

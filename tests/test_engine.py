@@ -149,10 +149,8 @@ def test_a_seed_always_draws_the_same(lesson):
     }
     # Random(0).random() begins 0.8444218515250481, 0.7579544029403025, 0.420571580830845.
     draws = 2 * np.array([0.8444218515250481, 0.7579544029403025, 0.420571580830845]) - 1
-    xavier, uniform = (
-        lesson(scenario).values,
-        lesson(scenario | {"init": {"method": "uniform", "epsilon": 0.5}}).values,
-    )
+    xavier = lesson(scenario).values
+    uniform = lesson(scenario | {"init": {"method": "uniform", "epsilon": 0.5}}).values
     assert [*xavier["W1"][0], *xavier["b1"]] == [*draws[:2] * 2**0.5, 0]
     assert [*uniform["W1"][0], *uniform["b1"]] == [*draws * 0.5]
     assert lesson(scenario | {"init": {"method": "he"}}).values["W1"][0, 0] == draws[0] * 3**0.5

@@ -1,6 +1,7 @@
 """The kinds of value that one update computes, and the order in which it computes them."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -97,6 +98,7 @@ def absence(network: Network, ref: Ref) -> str:
     return ""
 
 
+@lru_cache(maxsize=8)
 def in_order(network: Network) -> list[Ref]:
     """Every array that a learner might compute, in the order of computing it."""
     up, n = list(network.layers), network.n

@@ -31,14 +31,19 @@ class Name(NamedTuple):
         return self.parts[-1]
 
 
-def split(text: str) -> tuple[str, int | None, list[int]]:
-    """'dE/dW2[1,2]' gives ('dE/dW', 2, [1, 2])."""
+@lru_cache(maxsize=1024)
+def split(text: str) -> tuple[str, int | None, tuple[int, ...]]:
+    """'dE/dW2[1,2]' gives ('dE/dW', 2, (1, 2))."""
     plain = re.sub(r"\s|\^", "", to_ascii(text[:200])).replace("][", ",")
     plain = re.sub(r"(?<=\d)\(([\d,]+)\)$", r"[\1]", re.sub(r"^\w+'\(", "f'(", plain))
     match = re.fullmatch(PARTS, plain)
     assert match  # its first group takes anything
     stem, layer, ending, index, bracket = match.groups("")
-    return stem + ending + bracket, int(layer) if layer else None, [int(i) for i in index.split(",") if i]
+    return (
+        stem + ending + bracket,
+        int(layer) if layer else None,
+        tuple(int(i) for i in index.split(",") if i),
+    )
 
 
 @lru_cache
@@ -82,7 +87,8 @@ def typed(symbols: Symbols, ref: Ref) -> str:
 
 def read_name(symbols: Symbols, text: str) -> Name:
     try:
-        return resolve(symbols, *split(text))
+        stem, number, index = split(text)
+        return resolve(symbols, stem, number, list(index))
     except TutorError as cause:
         raise TutorError(f"{quoted(text)} names no value here: {cause}") from None
 

@@ -34,20 +34,16 @@ def delta_step(v: View, l: int) -> Iterator[Block]:
         k for k in ("da", "slope", "delta") if k not in v.notation.inline and not absence(network, Ref(k, l))
     ]
     if l < network.n:
-        key, story = (
-            "hidden",
-            "Each unit collects the error of the units it feeds, then scales it by its own slope",
-        )
+        key = "hidden"
+        story = "Each unit collects the error of the units it feeds, then scales it by its own slope"
     elif network.cancels(l):
-        key, story = (
-            "cancelled",
-            f"With {network.loss.title}, the {f.name}'s derivative cancels against that of the loss",
-        )
+        key = "cancelled"
+        story = f"With {network.loss.title}, the {f.name}'s derivative cancels against that of the loss"
     elif f.slope:
-        key, story = (
-            "output",
+        key = "output"
+        story = (
             "The error signal $δ$ tells how the loss moves with $z$: how it moves with the output, "
-            "times the slope",
+            "times the slope"
         )
     else:
         key, story = "softmax", "Each $z$ moves every output of a softmax, so $δ$ collects a term from each"

@@ -172,10 +172,8 @@ def update(v: View, l: int) -> Iterator[Paragraph]:
     kinds = "Wb" if v.network.layers[l].trains_bias else "W"
     moves = {p: np.abs(v.values.array(Ref(f"{p}_new", l)) - v.values.array(Ref(p, l))) for p in kinds}
     p = max(moves, key=lambda kind: moves[kind].max())
-    ref, size = (
-        Ref(p, l, tuple(int(i) for i in np.unravel_index(moves[p].argmax(), moves[p].shape))),
-        moves[p].max(),
-    )
+    ref = Ref(p, l, tuple(int(i) for i in np.unravel_index(moves[p].argmax(), moves[p].shape)))
+    size = moves[p].max()
     ties = sum(int(np.isclose(move, size, 1e-6, 0).sum()) for move in moves.values())
     small_inputs = np.abs(v.values.array(Ref("a", l - 1))).max() < 1
     plain = v.m == 1 and not (v.mistake or v.network.optimizer.memory or v.network.c)

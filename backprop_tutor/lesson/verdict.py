@@ -152,10 +152,8 @@ class Trained:
                     "passes. Try leaky_relu, another start or a smaller learning rate.",
                 )
         if self.test_curve and self.test_outcome:
-            costs, worse = (
-                self.test_curve[1],
-                self.test_outcome.losses.mean() > 1.5 * self.outcome.losses.mean(),
-            )
+            costs = self.test_curve[1]
+            worse = self.test_outcome.losses.mean() > 1.5 * self.outcome.losses.mean()
             gap = (self.accuracy or 0) - (self.test_accuracy or 0)
             if (
                 worse

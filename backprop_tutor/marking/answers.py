@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from io import BytesIO
 from math import prod
 from pathlib import Path
@@ -25,17 +26,13 @@ from ..scenario.tree import Node, Source, read_tree
 
 HEADER = ("scenario", "notation", "example", "variant", "set", "after", "student")
 BLANK = (np.nan, np.nan, np.nan)
-TRANSPOSED, COLUMNS = (
-    "Your matrices are transposed: a row for each unit of the layer before.",
-    "Your examples are in columns.",
-)
+TRANSPOSED = "Your matrices are transposed: a row for each unit of the layer before."
+COLUMNS = "Your examples are in columns."
 NOTATION = "Layers are numbered as in the {} notation; a `notation` key changes that."
 BIAS_ENTRY = "Your vectors begin with the bias unit's entry, as in Ng's course."
 
 
-class Given(NamedTuple):
-    """One array of answers, with the sign used inside. NaN marks what was not answered."""
-
+class Cells(NamedTuple):
     value: Array
     unit: Array  # of the last digit typed
     figures: Array
@@ -44,9 +41,22 @@ class Given(NamedTuple):
     layout: str = ""  # "standard" where its shape rules out a transposed layout
     notes: tuple[str, ...] = ()  # the conventions that it was read by
 
-    @property
+
+class Given(Cells):
+    """One array of answers, with the sign used inside. NaN marks what was not answered."""
+
+    @cached_property
     def answered(self) -> Array:
         return ~np.isnan(self.value)
+
+    @cached_property
+    def window(self) -> tuple[Array, Array]:
+        """The least and the greatest number that rounds, or truncates, to the digits typed."""
+        # A program may truncate 0.01, held as 0.00999…, to 0.009. But 0.5 never stands for 0.6.
+        outwards = self.unit * np.where(self.unit > 0.05, 1 - 1e-7, 1 + 1e-7)
+        inwards, noise = self.unit * 0.5000001, 1e-14 * np.abs(self.value) + 1e-15
+        low = self.value - np.where(self.value > 0, inwards, outwards) - noise
+        return low, self.value + np.where(self.value < 0, inwards, outwards) + noise
 
 
 Answers = dict[Ref, Given]
@@ -132,14 +142,15 @@ def computed(values: Array) -> Array:
     return np.stack([exact, place_value(exact, figures), np.full_like(exact, figures)], axis=-1)
 
 
-@quietly
 def read_cell(cell: Node) -> tuple[float, float, float]:
     if cell.value is None or (
         isinstance(cell.value, str) and re.fullmatch(r"_*|\?+|\.\.\.|None", cell.value.strip())
     ):
         return BLANK
     value, unit, figures = scalar(cell, lambda text: read_typed(text, "decimal"))
-    most = 6 if figures > 9 and float(np.float32(value)) == value else 12  # beyond these, digits are noise
+    most = (
+        6 if figures > 9 and abs(value) < 1e38 and float(np.float32(value)) == value else 12
+    )  # beyond these, digits are noise
     return (
         (value, float(place_value(np.array(value), most)), most) if figures > most else (value, unit, figures)
     )

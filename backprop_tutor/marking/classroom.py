@@ -18,6 +18,7 @@ from ..lesson.view import View
 from ..render.formats import FORMATS, write
 from . import exercise
 from .answers import Sheet, read_sheet
+from .cores import on_every_core
 from .marks import Mark, mark_code, mark_sheet
 from .roster import Student, file_stem
 
@@ -33,6 +34,7 @@ COLUMNS = (
     "mistakes",
     "feedback",
 )
+TWICE = "This student has more than one file."
 
 
 def hand_out(
@@ -63,22 +65,29 @@ def hand_out(
 
 
 class Row(NamedTuple):
+    """Plain data, so that it can come back from another process."""
+
     student: str
     id: str
     file: str
     status: str  # passed, not passed, missing, unreadable, not run, or not on the roster
-    mark: Mark | None = None
-    remark: str = ""
+    score: float | None = None
+    earned: int | None = None
+    out_of: int | None = None
+    first_wrong: str | None = None
+    mistakes: Sequence[str] = ()
+    feedback: str = ""
+    remark: str = ""  # for the teacher
 
     def figures(self) -> dict[str, Any]:
-        found: dict[str, Any] = (
-            dict.fromkeys(COLUMNS) | dict(zip(COLUMNS, self[:4])) | {"mistakes": [], "feedback": self.remark}
-        )
-        if mark := self.mark:
-            found |= {name: getattr(mark, name) for name in COLUMNS[4:9]} | {
-                "feedback": f"{self.remark} {mark.sentence()}".strip()
-            }
-        return found | {"passed": self.status == "passed"}
+        feedback = f"{self.remark} {self.feedback}".strip()
+        return dict(zip(COLUMNS, self)) | {"feedback": feedback, "passed": self.status == "passed"}
+
+
+class Marked(NamedTuple):
+    student: Student | None
+    row: Row
+    mark: Mark | None = None
 
 
 def owner(path: Path, sheet: Sheet | None, students: Sequence[Student]) -> Student | None:
@@ -96,92 +105,102 @@ def owner(path: Path, sheet: Sheet | None, students: Sequence[Student]) -> Stude
     return None
 
 
-def mark_file(
-    v: View, path: Path, name: str, students: Sequence[Student] | None, code: dict[str, Any] | None
-) -> tuple[Student | None, Row]:
-    """The teacher's scenario decides, and the roster's variant. A file chooses only its notation."""
-    is_code, student = path.suffix.lower() == ".py", owner(path, None, students or ())
-    row = Row(student.name if student else path.stem, student.id if student else "", name, "unreadable")
-    try:
-        if path.suffix.lower() not in (".yaml", ".yml", ".npz", ".py", ".txt") or not path.is_file():
-            raise TutorError("Only .yaml, .npz and .py files can be marked.")
-        sheet = None if is_code else read_sheet(path)
-        student = owner(path, sheet, students or ())
-        row = (
-            row._replace(student=student.name, id=student.id)
-            if student
-            else row._replace(student=sheet.header.text("student", row.student) if sheet else row.student)
+def mark_own_variant(v: View, sheet: Sheet, student: Student | None) -> tuple[Mark, str]:
+    """The teacher's scenario decides, and the roster's variant. Returns the mark, and a remark."""
+    stated = sheet.header.text("variant") or None
+    variant = student.variant if student else v.options.variant or stated
+    own = v.with_options(v.options._replace(variant=variant))
+    notation, remark = sheet.header.text("notation", own.notation.name), ""
+    if stated not in (None, variant):
+        remark = "The file states another variant than the one it was marked by."
+    elif any(key in sheet.header and not getattr(v.options, key) for key in ("set", "after")):
+        remark = "The file states `set` or `after`, which this marking was not given."
+    return mark_sheet(own if notation == own.notation.name else own.seen(notation=notation), sheet), remark
+
+
+class Marker(NamedTuple):
+    v: View
+    folder: Path
+    students: Sequence[Student]  # none without a roster
+    code: dict[str, Any] | None  # how to call Python files; None if they may not run
+
+    def mark(self, path: Path) -> Marked:
+        student, sheet, name = owner(path, None, self.students), None, path.stem
+
+        def row(status: str, remark: str) -> Row:
+            who = (student.name, student.id) if student else (name, "")
+            return Row(*who, path.relative_to(self.folder).as_posix(), status, remark=remark)
+
+        try:
+            if path.suffix.lower() not in (".yaml", ".yml", ".npz", ".py", ".txt") or not path.is_file():
+                raise TutorError("Only .yaml, .npz and .py files can be marked.")
+            if not is_code(path):
+                sheet = read_sheet(path)
+                student, name = owner(path, sheet, self.students), sheet.header.text("student", name)
+            if self.students and not student:
+                return Marked(None, row("not on the roster", "Rename the file after its student."))
+            if sheet:
+                mark, remark = mark_own_variant(self.v, sheet, student)
+            elif self.code is None:
+                return Marked(student, row("not run", "Python files run only with --code."))
+            else:
+                mark, remark = mark_code(self.v, path, **self.code), ""
+        except TutorError as error:
+            return Marked(student, row("unreadable", " ".join(str(error).split())))
+        figures = {column: getattr(mark, column) for column in COLUMNS[4:9]}
+        whole = row("passed" if mark.passed else "not passed", remark)._replace(
+            **figures, feedback=mark.sentence()
         )
-        if students and not student:
-            return None, row._replace(status="not on the roster", remark="Rename the file after its student.")
-        if not sheet:
-            if code is None:
-                return student, row._replace(status="not run", remark="Python files run only with --code.")
-            mark = mark_code(v, path, **code)
-        else:
-            variant = (
-                student.variant if student else v.options.variant or sheet.header.text("variant") or None
-            )
-            own = v.with_options(v.options._replace(variant=variant))
-            notation = sheet.header.text("notation", own.notation.name)
-            mark = mark_sheet(own if notation == own.notation.name else own.seen(notation=notation), sheet)
-            if student and sheet.header.text("variant", variant) != variant:
-                row = row._replace(remark="The file states another variant than the roster's.")
-            elif any(key in sheet.header and not getattr(v.options, key) for key in ("set", "after")):
-                row = row._replace(
-                    remark="The file states `set` or `after`, which this marking was not given."
-                )
-    except TutorError as error:
-        return student, row._replace(remark=" ".join(str(error).split()))
-    return student, row._replace(status="passed" if mark.passed else "not passed", mark=mark)
+        return Marked(student, whole, mark)
+
+    def paths(self) -> list[Path]:
+        handouts = {ending for endings in FORMATS.values() for ending in endings} - {".txt"} | {".csv"}
+        scenario = {path.resolve() for path in self.v.scenario.files}
+        return [
+            path
+            for path in sorted([*self.folder.glob("*"), *self.folder.glob("*/*")])
+            if not (path.is_dir() or path.suffix.lower() in handouts or path.resolve() in scenario)
+            and not any(part.startswith((".", "__")) for part in path.relative_to(self.folder).parts)
+        ]
+
+    def mark_all(self) -> list[Marked]:
+        """One for each file, then one for each missing student."""
+        paths = self.paths()
+        if not paths and not self.students:
+            raise TutorError(f"{self.folder} holds no answers to mark.")
+        sheets = [path for path in paths if not is_code(path)]
+        done = dict(zip(sheets, on_every_core(lambda path: self.mark(path)._replace(mark=None), sheets)))
+        marked = [done.get(path) or self.mark(path) for path in paths]
+        tally = Counter(one.student for one in marked)
+        for k, (student, row, mark) in enumerate(marked):
+            if student and tally[student] > 1:
+                marked[k] = Marked(student, row._replace(remark=f"{TWICE} {row.remark}".strip()), mark)
+        return marked + [Marked(s, Row(s.name, s.id, "", "missing")) for s in self.students if s not in tally]
+
+    def feedback_steps(self, marked: Sequence[Marked]) -> Iterator[Step]:
+        for _, row, kept in marked:
+            if row.score is not None and (mark := kept or self.mark(self.folder / row.file).mark):
+                yield Step(f"Feedback · {printable(row.student)}", mark.blocks)
 
 
-def mark_folder(
-    v: View,
-    folder: Path,
-    students: Sequence[Student] | None,
-    code: dict[str, Any] | None,
-    skip: Sequence[Path],
-) -> tuple[list[Row], list[Path]]:
-    """A row for each file and each missing student, and the files that were read."""
-    handouts = {ending for endings in FORMATS.values() for ending in endings} - {".txt"} | {".csv"}
-    skipped = {path.resolve() for path in skip}
-    paths = [
-        path
-        for path in sorted([*folder.glob("*"), *folder.glob("*/*")])
-        if not (path.is_dir() or path.suffix.lower() in handouts or path.resolve() in skipped)
-        and not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-    ]
-    if not paths and not students:
-        raise TutorError(f"{folder} holds no answers to mark.")
-    marked = [mark_file(v, path, path.relative_to(folder).as_posix(), students, code) for path in paths]
-    tally, twice = Counter(student for student, _ in marked), "This student has more than one file."
-    rows = [
-        row._replace(remark=f"{twice} {row.remark}".strip()) if student and tally[student] > 1 else row
-        for student, row in marked
-    ]
-    return rows + [
-        Row(student.name, student.id, "", "missing") for student in students or () if student not in tally
-    ], paths
+def is_code(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
 
 
 def commonest(rows: Sequence[Row]) -> dict[str, int]:
     """Each sheet counts once, for the mistake that fits it best."""
-    return dict(Counter(row.mark.mistakes[0] for row in rows if row.mark and row.mark.mistakes).most_common())
+    return dict(Counter(row.mistakes[0] for row in rows if row.mistakes).most_common())
 
 
 def class_step(rows: Sequence[Row]) -> Iterator[Block]:
     def cells(row: Row) -> list[str | Span]:
-        score = Span(percent(row.mark.score) if row.mark else "", math=True)
-        return [
-            row.student,
-            score,
-            row.status,
-            (*row.mark.mistakes, row.mark.first_wrong or "")[0] if row.mark else "",
-        ]
+        name = f"{row.student} ({row.id})" if row.id and namesakes[row.student] > 1 else row.student
+        score = Span("" if row.score is None else percent(row.score), math=True)
+        return [name, score, row.status, (*row.mistakes, row.first_wrong or "")[0]]
 
+    namesakes = Counter(row.student for row in rows)
     yield table(["student", "score", "status", "first mistake"], map(cells, rows))
-    if scores := [row.mark.score for row in rows if row.mark]:
+    if scores := [row.score for row in rows if row.score is not None]:
         passed = sum(row.status == "passed" for row in rows)
         yield say(
             f"{count(len(scores), 'file')} marked: {passed:,} passed, and the mean score is "
@@ -198,15 +217,13 @@ def class_step(rows: Sequence[Row]) -> Iterator[Block]:
     yield from (say(literal(f"{row.file}: {row.remark}"), style="note") for row in rows if row.remark)
 
 
-def feedback_steps(rows: Sequence[Row]) -> list[Step]:
-    return [Step(f"Feedback · {printable(row.student)}", row.mark.blocks) for row in rows if row.mark]
-
-
 def marks_csv(rows: Sequence[Row]) -> str:
     def cell(value: Any) -> Any:
         if isinstance(value, float):
             return round(value, 4)
-        text = printable(" ".join(value) if isinstance(value, list) else "" if value is None else str(value))
+        text = printable(
+            " ".join(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
+        )
         return (
             f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
         )  # or a spreadsheet would run it

@@ -37,10 +37,8 @@ def run_file(
     read_bytes(path, 16)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "job").write_bytes(pickle.dumps((str(path.resolve()), name, style, trials, seconds)))
-        command, nowhere = (
-            [sys.executable, "-B", "-P", "-m", f"{__package__}.runner", folder],
-            subprocess.DEVNULL,
-        )
+        command = [sys.executable, "-B", "-P", "-m", f"{__package__}.runner", folder]
+        nowhere = subprocess.DEVNULL
         try:
             subprocess.run(
                 command,

@@ -64,10 +64,8 @@ def renamed(answers: Answers, ending: str, note: str) -> Answers:
 def candidates(v: View, answers: Answers) -> Iterator[Callable[[Answers], Answers]]:
     """Each convention rewrites every value of its kinds, so it counts only if it is used throughout."""
     signs = ("$−∂E/∂z$", "$∂E/∂z$")[:: v.notation.delta_sign]
-    negated, inside = (
-        f"Your $δ$ is {signs[0]}, where this notation has {signs[1]}.",
-        "Your $δ$ includes the $1/m$ of the mean.",
-    )
+    negated = f"Your $δ$ is {signs[0]}, where this notation has {signs[1]}."
+    inside = "Your $δ$ includes the $1/m$ of the mean."
 
     def after(note: str, kinds: tuple[str, ...], factor: float) -> Callable[[Answers], Answers]:
         """What may go with a convention for δ."""

@@ -112,14 +112,14 @@ class Diagnosis:
         if possible and not Fit(self.v, given, (Precision(0.01, 3), rest)).misses:
             yield from (Fit(self.v, given, (snap.precision, rest), snap) for snap in possible)
 
-    def is_promising(self, rival: View, fit: Fit) -> bool:
-        """A quick test: the rival must come nearer to all the wrong answers but one."""
+    def is_promising(self, rival: View, fit: Fit, slips: int = 1) -> bool:
+        """A quick test: the rival must come nearer to all the wrong answers, but for a slip."""
         far, evidence = 0, False
         for ref, mask in fit.wrong.items():
             given, truth, theirs = fit.answers[ref], self.v.values.array(ref), rival.values.array(ref)
-            room = 0.5 * np.abs(given.value - truth) + 3 * (fit.walk.expected[ref][1] + given.unit)
+            room = 0.5 * np.abs(given.value - truth) + 3 * (fit.walk.expected(ref)[1] + given.unit)
             far += int((mask & ~((np.abs(given.value - theirs) <= room) & (theirs != truth))).sum())
-            if far > min(1, fit.count - 1):
+            if far > min(slips, fit.count - 1):
                 return False
             # A zero or a copied weight is evidence only for a rival that gives exactly that.
             evidence |= (mask & ((given.value != self.idle_value(ref)) | (theirs == given.value))).any()
@@ -135,25 +135,34 @@ class Diagnosis:
         is_new = ref.kind in ("W_new", "b_new")
         return self.v.values.array(ref.of(ref.kind[0]))[tuple(map(int, ref.index))] if is_new else 0.0
 
-    def could_be(self, suspect: Suspect, fit: Fit) -> bool:
-        """A mistake in a value that was handed in whole, and right, explains nothing."""
+    def worth_trying(self, fit: Fit) -> Iterator[Suspect]:
+        """A mistake explains nothing in a value handed in whole and right, or after the last wrong one."""
         last = max(self.order[ref] for ref, mask in fit.wrong.items() if mask.any())
-        cleared = {ref for ref, given in fit.answers.items() if fit.right[ref].all()}
-        return any(ref not in cleared and self.order.get(ref, last + 1) <= last for ref in suspect.replaces)
+        cleared = {ref for ref, right in fit.right.items() if right.all()}
+        open_ = {ref for ref, place in self.order.items() if place <= last} - cleared
+        return (suspect for suspect in suspects(self.v.network) if suspect.replaces & open_)
+
+    def candidates(self, fit: Fit) -> Iterator[Explanation]:
+        """One form of a mistake is enough, if it fits."""
+        fitted = set()
+        for suspect in self.worth_trying(fit):
+            if suspect.mistake.id not in fitted and self.is_promising(
+                rival := suspected(self.v, suspect), fit
+            ):
+                yield (found := Explanation(suspect, self.refit(rival, fit)))
+                if not found.fit.misses:
+                    fitted.add(suspect.mistake.id)
 
     def explain(self) -> None:
         v, fits = self.v, [fit for fit in self.fits if fit.count]
         if not fits:
             return
         for words, rival in v.kept(neighbours):
-            if any(self.is_promising(rival, fit) and not self.refit(rival, fit).misses for fit in fits):
+            if any(
+                self.is_promising(rival, fit, slips=0) and not self.refit(rival, fit).misses for fit in fits
+            ):
                 self.neighbours.append(words)
-        found = [
-            (fit, Explanation(suspect, self.refit(rival, fit)))
-            for fit in fits
-            for suspect in suspects(v.network)
-            if self.could_be(suspect, fit) and self.is_promising(rival := suspected(v, suspect), fit)
-        ]
+        found = [(fit, explanation) for fit in fits for explanation in self.candidates(fit)]
         whole = [(fit, e) for fit, e in found if not e.fit.misses]
         if not whole and not self.neighbours:
             whole = [

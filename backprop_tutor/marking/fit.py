@@ -22,24 +22,31 @@ class Fit:
     ) -> None:
         self.v, self.answers, self.precision, self.snap = v, answers, precision, snap
         self.exact = {ref: rounds_to(given, v.values.array(ref)) for ref, given in answers.items()}
-        self.right = self.exact
-        if any((given.answered & ~self.exact[ref]).any() for ref, given in answers.items()):
-            self.right = {ref: self.exact[ref] | self.walk.fits[ref] for ref in answers}
-        self.misses = sum(int((given.answered & ~self.right[ref]).sum()) for ref, given in answers.items())
+        self.settled = {
+            ref
+            for ref, exact in self.exact.items()
+            if (exact & (answers[ref].unit < 1.001 * precision[ref.kind not in FORWARD].unit)).all()
+        }
+        self.right, self.missed = dict(self.exact), {}
+        for ref, given in answers.items():
+            if ref not in self.settled and (given.answered & ~self.exact[ref]).any():
+                self.right[ref] = self.exact[ref] | self.walk.fits(ref)
+                self.missed[ref] = given.answered & ~self.right[ref]
+        self.misses = sum(int(mask.sum()) for mask in self.missed.values())
 
     @cached_property
     def walk(self) -> Walk:
-        return Walk(self.v.values, self.answers, self.precision, snap=self.snap)
+        return Walk(self.v.values, self.answers, self.precision, self.settled, snap=self.snap)
 
     @cached_property
     def following(self) -> Walk:
-        return Walk(self.v.values, self.answers, self.precision, follow=True, snap=self.snap)
+        return Walk(self.v.values, self.answers, self.precision, self.settled, follow=True, snap=self.snap)
 
     @cached_property
     def wrong(self) -> dict[Ref, Array]:
         """Neither right, nor right given the learner's own earlier values."""
-        missed = {ref: given.answered & ~self.right[ref] for ref, given in self.answers.items()}
-        return {ref: mask & ~self.following.fits[ref] for ref, mask in missed.items() if mask.any()}
+        found = {ref: mask & ~self.following.fits(ref) for ref, mask in self.missed.items() if mask.any()}
+        return {ref: mask for ref, mask in found.items() if mask.any()}
 
     @cached_property
     def count(self) -> int:
@@ -58,13 +65,11 @@ class Fit:
         value, unit = float(self.answers[ref].value[at]), float(self.answers[ref].unit[at])
         if not (value and unit) or abs(value) > 1e15:
             return None
-        text, slack = (
-            f"{value:.{max(0, round(-log10(unit)))}f}",
-            self.precision[ref.kind not in FORWARD].slack,
-        )
+        text = f"{value:.{max(0, round(-log10(unit)))}f}"
+        slack = self.precision[ref.kind not in FORWARD].slack
         for slip in SLIPS.values():
             for meant in slip.meant(text):
-                for mid, radius in (self.walk.expected[ref], self.following.expected[ref]):
+                for mid, radius in (self.walk.expected(ref), self.following.expected(ref)):
                     room = radius[at] + max(unit * abs(meant / value), min(unit, slack(meant)))
                     if abs(meant - mid[at]) <= room < abs(meant - value) / 4:
                         return slip.id

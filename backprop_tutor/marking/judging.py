@@ -26,26 +26,12 @@ class Judgement(Diagnosis):
             truth, wrong = self.v.values.array(ref), fit.wrong.get(ref, False)
             is_true = np.abs(given.value - truth) <= 1e-12 * np.abs(truth) + 1e-15
             whole_number = (given.unit >= 1) & (np.abs(truth) < 2) & (np.abs(given.value - truth) > 0.05)
-            verdict = np.select(
-                [
-                    ~given.answered,
-                    wrong & np.array(True),
-                    ~fit.right[ref],
-                    (self.is_idle(ref) | whole_number) & ~is_true,
-                    np.full(truth.shape, bool(given.notes)),
-                    fit.exact[ref],
-                ],
-                [
-                    "",
-                    "mistake" if self.explanations else "unexplained",
-                    "follows",
-                    "too-coarse",
-                    "convention",
-                    "correct",
-                ],
-                "rounding",
-            )
-            found[ref] = verdict.astype(object)
+            found[ref] = verdict = np.full(truth.shape, "convention" if given.notes else "rounding", object)
+            verdict[fit.exact[ref] & (not given.notes)] = "correct"
+            verdict[(self.is_idle(ref) | whole_number) & ~is_true] = "too-coarse"
+            verdict[~fit.right[ref]] = "follows"
+            verdict[wrong] = "mistake" if self.explanations else "unexplained"
+            verdict[~given.answered] = ""
         for ref, at in self.slips:
             found[ref][at] = "mistake"
         return found
@@ -56,15 +42,13 @@ class Judgement(Diagnosis):
         found, real = {}, False
         for ref, verdict in self.verdicts.items():
             given, idle = self.fit.answers[ref], self.is_idle(ref)
-            right, follows = (
-                (verdict == "correct") | (verdict == "rounding") | (verdict == "convention"),
-                verdict == "follows",
-            )
+            right = (verdict == "correct") | (verdict == "rounding") | (verdict == "convention")
+            follows = verdict == "follows"
             real |= ((right | follows) & ~idle).any()
             # A result may be too small to show at the digits asked for. But a 0 from a δ of 0 is no work.
             as_asked = given.unit < 1.001 * 10.0**-self.v.scenario.quiz_digits
             if (follows & idle).any():
-                follows &= ~idle | as_asked & (self.fit.following.expected[ref][0] != self.idle_value(ref))
+                follows &= ~idle | as_asked & (self.fit.following.expected(ref)[0] != self.idle_value(ref))
             found[given.origin] = right | follows | (verdict == "too-coarse") & as_asked
         return found if real else {}
 
@@ -72,20 +56,17 @@ class Judgement(Diagnosis):
     def copies_the_weights(self) -> bool:
         """Is every new weight the old one, though the learner's own digits would show the update?"""
         new = [ref for ref in self.fit.answers if ref.kind in ("W_new", "b_new")]
+        if not all((self.is_idle(ref) | ~self.fit.answers[ref].answered).all() for ref in new):
+            return False
         unit = min((float(np.nanmin(given.unit)) for given in self.fit.answers.values()), default=1)
-        copied = all((self.is_idle(ref) | ~self.fit.answers[ref].answered).all() for ref in new)
-        visible = sum(
-            int(
-                (
-                    self.fit.answers[ref].answered
-                    & (np.abs(self.v.values.array(ref) - self.idle_value(ref)) > 5 * unit)
-                ).sum()
-            )
+        moves = (
+            np.abs(self.v.values.array(ref) - self.idle_value(ref))[self.fit.answers[ref].answered]
             for ref in new
         )
-        return copied and visible > 1
+        visible = sum(int((move > 5 * unit).sum()) for move in moves)
+        return visible > 1
 
-    @property
+    @cached_property
     def passed(self) -> bool:
         return bool(self.earned) and not self.fit.misses and not self.copies_the_weights
 
@@ -95,7 +76,7 @@ class Judgement(Diagnosis):
             return Ref(ref.kind, ref.layer, at[1:], "e" if at[0] == self.v.focus else at[0])
         return ref.at(*at)
 
-    @property
+    @cached_property
     def first_wrong(self) -> Place | None:
         missed = (
             (ref, tuple(at))

@@ -4,7 +4,7 @@ Every intermediate result may be off by one unit in its last place. An accepted 
 again, since the learner went on from it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -80,107 +80,97 @@ def precisions(answers: Answers, truth: Values) -> tuple[Precision, Precision]:
 
 def rounds_to(given: Given, mid: Any, radius: Any = 0.0) -> Array:
     """Does some value in the range round, or truncate, to the digits typed?"""
-    outwards = np.where(given.value == 0, np.abs(mid), (mid - given.value) * np.sign(given.value))
-    # A program may truncate 0.01, held as 0.00999…, to 0.009. But 0.5 never stands for 0.6.
-    noise = 1e-14 * np.abs(given.value) + 1e-15
-    return np.asarray(
-        (outwards - radius < given.unit * np.where(given.unit > 0.05, 1 - 1e-7, 1 + 1e-7) + noise)
-        & (-outwards - radius <= given.unit * 0.5000001 + noise)
-    )
+    low, high = given.window
+    return np.asarray((mid + radius >= low) & (mid - radius <= high))
 
 
 class Walk:
-    """One pass through the definitions, in the order of computation, restarting from the answers."""
+    """The range of each value, from its definition and the earlier answers, computed when asked for."""
 
-    @quietly
     def __init__(
         self,
         values: Values,
         answers: Answers,
         precision: tuple[Precision, Precision],
+        settled: Container[Ref],
         follow: bool = False,
         snap: Snap | None = None,
     ) -> None:
-        """With `follow`, go on from wrong answers too. `snap` rounds z and a as one kind of learner does."""
-        self.values, self.answers, self.precision, self.follow, self.snap = (
-            values,
-            answers,
-            precision,
-            follow,
-            snap,
-        )
-        self.known: dict[tuple[str, int], Range] = {}
-        self.expected: dict[Ref, Range] = {}
-        self.fits: dict[Ref, Array] = {}
+        """`settled` answers are whole and exact. With `follow`, go on from wrong answers too."""
+        self.values, self.answers, self.precision, self.settled = values, answers, precision, settled
+        self.follow, self.snap = follow, snap
+        self.formulas: dict[Ref, tuple[Range, bool]] = {}
+        self.onwards: dict[Ref, Range] = {}
         if values.network.n > 10:  # in order, so that a deep network does not recurse deeply
             layers = list(values.network.layers)
             for kind, order in (("a", layers), ("delta", layers[::-1]), ("a_new", layers)):
                 for l in order:
-                    self.array(kind, l)
-        for ref in answers:
-            self.array(ref.kind, ref.layer)
+                    self.onward(Ref(kind, l))
 
-    def array(self, kind: str, l: int) -> Range:
-        if (kind, l) not in self.known:
-            self.known[kind, l] = self.work_out(Ref(kind, l))
-        return self.known[kind, l]
+    def expected(self, ref: Ref) -> Range:
+        """What ref's formula may have given, before the learner rounded it."""
+        if ref not in self.formulas:
+            self.formulas[ref] = self.work_out(ref)
+        return self.formulas[ref][0]
 
-    def work_out(self, ref: Ref) -> Range:
-        values = self.values
-        truth, env = values.array(ref), values.bindings(ref)
-        if is_given(ref):
-            return truth, 0.0
+    def fits(self, ref: Ref) -> Array:
+        return rounds_to(self.answers[ref], *self.expected(ref))
+
+    @quietly
+    def work_out(self, ref: Ref) -> tuple[Range, bool]:
+        """The range, and whether the formula only copies another value."""
+        values, truth, env = self.values, self.values.array(ref), self.values.bindings(ref)
         if KINDS[ref.kind].per_example and ref.kind not in SHARES:
             env["e"] = along("e", np.arange(values.case.m))
-        expr, precision = (
-            definition(values.case, values.lettered(ref)),
-            self.precision[ref.kind not in FORWARD],
-        )
+        expr = definition(values.case, values.lettered(ref))
+        mid, radius = self.carry(expr, env, self.precision[ref.kind not in FORWARD])
         everywhere = np.zeros(np.broadcast(0, *env.values()).shape)
-        mid, radius = self.carry(expr, env, precision)
-        exact = not isinstance(radius, np.ndarray) and radius == 0
         mid, radius = (mid + everywhere).reshape(truth.shape), (radius + everywhere).reshape(truth.shape)
-        if not np.isfinite(total := mid + radius).all():  # ln of a value that may round to 0: anything goes
-            mid, radius = (
-                np.where(np.isfinite(total), mid, truth),
-                np.where(np.isfinite(total), radius, 1e150),
-            )
-        if self.snap and ref.kind in FORWARD:
-            onward = through(partial(self.snap.apply, ref.kind), (mid, radius))
-        else:
-            onward = (
-                (mid, radius)
-                if isinstance(expr, Ref | Num)
-                else loosened((mid, 0.0 if exact else radius), precision)
-            )
-        return self.restart(ref, (mid, radius), onward) if ref in self.answers else onward
+        if not (known := np.isfinite(mid + radius)).all():  # ln of a value that may round to 0: anything goes
+            mid, radius = np.where(known, mid, truth), np.where(known, radius, 1e150)
+        return (mid, radius), isinstance(expr, Ref | Num)
 
-    def restart(self, ref: Ref, expected: Range, onward: Range) -> Range:
-        given, (mid, radius) = self.answers[ref], expected
-        self.expected[ref] = expected
-        self.fits[ref] = fits = rounds_to(given, mid, radius)
-        # The learner went on from the digits typed, or from the fuller number behind them.
-        low, high = (
-            np.maximum(mid - radius, given.value - given.unit),
-            np.minimum(mid + radius, given.value + given.unit),
-        )
-        low, high = np.minimum(low, given.value), np.maximum(high, given.value)
-        mid, radius = np.where(fits, (low + high) / 2, onward[0]), np.where(fits, (high - low) / 2, onward[1])
+    def onward(self, ref: Ref) -> Range:
+        """What the learner may have gone on with."""
+        if ref not in self.onwards:
+            if is_given(ref):
+                self.onwards[ref] = self.values.array(ref), 0.0
+            elif ref in self.settled:
+                self.onwards[ref] = self.answers[ref].value, self.answers[ref].unit
+            else:
+                self.onwards[ref] = self.restarted(ref) if ref in self.answers else self.unseen(ref)
+        return self.onwards[ref]
+
+    def unseen(self, ref: Ref) -> Range:
+        mid, radius = self.expected(ref)
+        if self.snap and ref.kind in FORWARD:
+            return through(partial(self.snap.apply, ref.kind), (mid, radius))
+        if self.formulas[ref][1]:
+            return mid, radius
+        return loosened((mid, radius if radius.any() else 0.0), self.precision[ref.kind not in FORWARD])
+
+    def restarted(self, ref: Ref) -> Range:
+        """From the digits typed, or from the fuller number behind them."""
+        given, (mid, radius), fits = self.answers[ref], self.expected(ref), self.fits(ref)
+        low = np.minimum(np.maximum(mid - radius, given.value - given.unit), given.value)
+        high = np.maximum(np.minimum(mid + radius, given.value + given.unit), given.value)
+        if fits.all():
+            return (low + high) / 2, (high - low) / 2
+        mid, radius = self.unseen(ref)
         if self.follow:
-            wrong = given.answered & ~fits
-            spread_ = np.minimum(given.unit, self.precision[ref.kind not in FORWARD].slack(given.value))
-            return np.where(wrong, given.value, mid), np.where(wrong, spread_, radius)
-        return mid, radius
+            slack = np.minimum(given.unit, self.precision[ref.kind not in FORWARD].slack(given.value))
+            mid, radius = np.where(given.answered, given.value, mid), np.where(given.answered, slack, radius)
+        return np.where(fits, (low + high) / 2, mid), np.where(fits, (high - low) / 2, radius)
 
     def lookup(self, ref: Ref, env: Bindings, precision: Precision) -> Range:
         where = position(ref, env)
         if ref.kind not in SHARES:
-            mid, radius = self.array(ref.kind, ref.layer)
+            mid, radius = self.onward(Ref(ref.kind, ref.layer))
             return mid[where], radius[where] if isinstance(radius, np.ndarray) and radius.ndim else radius
         share = self.operand(definition(self.values.case, ref), env, precision)
         if Ref(ref.kind, ref.layer) not in self.answers:
             return share
-        own, here = self.array(ref.kind, ref.layer), where[0] == self.values.focus
+        own, here = self.onward(Ref(ref.kind, ref.layer)), where[0] == self.values.focus
         return np.where(here, own[0][where[1:]], share[0]), np.where(here, own[1][where[1:]], share[1])
 
     def operand(self, expr: Expr, env: Bindings, precision: Precision) -> Range:

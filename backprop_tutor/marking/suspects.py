@@ -14,12 +14,8 @@ class Suspect(NamedTuple):
     """One form of one mistake, made in some layers."""
 
     mistake: Mistake
-    layers: tuple[int, ...]
     network: Network
-
-    @property
-    def replaces(self) -> list[Ref]:
-        return [Ref(kind, l) for l in self.layers for kind in self.network.layers[l].definitions]
+    replaces: set[Ref]
 
 
 @lru_cache(maxsize=8)
@@ -30,11 +26,9 @@ def suspects(network: Network) -> list[Suspect]:
         for form in range(len(mistake.forms)):
             every = tuple(mistake.layers(network, form))
             alone = [(l,) for l in every] if len(every) <= 12 else [every[:1], every[-1:]]
-            found += [
-                Suspect(mistake, layers, mistake.plant(network, form, layers))
-                for layers in dict.fromkeys([every, *alone])
-                if layers
-            ]
+            for layers in filter(None, dict.fromkeys([every, *alone])):
+                replaces = {Ref(kind, l) for l in layers for kind in mistake.forms[form].definitions}
+                found.append(Suspect(mistake, mistake.plant(network, form, layers), replaces))
     return found
 
 

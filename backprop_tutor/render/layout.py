@@ -129,10 +129,8 @@ class Layout:
         return tuple(s._replace(text=to_ascii(s.text.translate(DRAWING))) if self.ascii else s for s in line)
 
     def heading(self, title: str, aside: str = "") -> list[Line]:
-        left, right = (
-            self.spell([Span("── ", "quiet"), literal(title, "strong")]),
-            self.spell([Span(aside, "quiet")]),
-        )
+        left = self.spell([Span("── ", "quiet"), literal(title, "strong")])
+        right = self.spell([Span(aside, "quiet")])
         *lines, last = fill(pieces(left, " "), self.width)
         room = self.width - width_of(last) - width_of(right) - 1 - bool(aside)
         rule = self.spell([Span(f" {'─' * room}{aside and ' '}", "quiet")])

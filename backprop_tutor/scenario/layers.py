@@ -86,10 +86,8 @@ def read_weights(given: Fields, layer: Layer) -> tuple[Array | None, Array | Non
     out, into, W, b = layer.units, layer.inputs, None, None
     if layer.bias == "none":
         given.idle(("biases", "thresholds"), "bias", "with `bias: none`")
-    key, bias_key = (
-        given.one_of("weights", "weights_from", "theta"),
-        given.one_of("biases", "thresholds", "theta"),
-    )
+    key = given.one_of("weights", "weights_from", "theta")
+    bias_key = given.one_of("biases", "thresholds", "theta")
     what = f"`{key}` of {given.what}"
     if key == "weights":
         W = array(

@@ -74,10 +74,8 @@ def read_scenario(tree: Node, path: Path) -> Scenario:
     network = Network(layers, read_loss(top, layers[len(layers)]))
     examples = read_examples(top, path.parent, network.sizes, network.loss)
     m = len(examples.x)
-    penalty, training = (
-        top.section("regularization", ("lambda", "form")),
-        top.section("training", TRAINING_KEYS),
-    )
+    penalty = top.section("regularization", ("lambda", "form"))
+    training = top.section("training", TRAINING_KEYS)
     network = replace(
         with_optimizer(network, training),
         examples=m,

@@ -76,10 +76,8 @@ def unfairness(scenario: Scenario) -> str:
 
 
 def variant(scenario: Scenario, id: str) -> Scenario:
-    random, reason = (
-        Random(f"variant {unicodedata.normalize('NFC', id.strip())}".encode(errors="replace")),
-        "",
-    )
+    random = Random(f"variant {unicodedata.normalize('NFC', id.strip())}".encode(errors="replace"))
+    reason = ""
     batch = scenario.batch_size or 1
     for _ in range(max(1, min(TRIES, 2_000_000 // (scenario.network.size * batch)))):
         candidate = draw(scenario, random)
