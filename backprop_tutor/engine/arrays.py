@@ -20,7 +20,12 @@ ONE = np.array(1.0)
 
 def dot(A: Array, B: Array) -> Array:
     """The matrix product AB, for each run."""
-    product: Array = A.dot(B) if A.ndim == 2 else np.einsum("ijr,jkr->ikr", A, B)
+    if A.ndim == 2:
+        product: Array = A.dot(B)
+    elif B.shape[2] == 1:  # the examples, which every run shares: BLAS can take all the runs at once
+        product = B[:, :, 0].T @ A
+    else:
+        product = np.einsum("ijr,jkr->ikr", A, B)
     return product
 
 
