@@ -22,7 +22,6 @@ class Check(NamedTuple):
     kink: Array  # ±h takes some ReLU across 0
     wrong: Array
     step: Array  # the step that decided
-    decisive: Array  # the central difference at that step
     too_small: Array  # rounding would hide an error of 0.1%
 
     @property
@@ -71,7 +70,7 @@ def check(probe: Probe, p: Parameters, g: Array, h: float = DEFAULT_H) -> Check:
         open_ = open_[~settled & (spans | ~(miss <= noise))]
     too_small = ~wrong & ~(tolerance < 1e-4 * np.abs(D)) & ((g != 0) | (D != 0))
     too_small[open_] = True
-    return Check(p, h, g, numeric, kink | kinked, wrong, step, D, too_small)
+    return Check(p, h, g, numeric, kink | kinked, wrong, step, too_small)
 
 
 @quietly

@@ -24,6 +24,7 @@ class Notation(NamedTuple):
     typed: Mapping[str, str] = {}  # names to type, where they differ from the standard ones
 
 
+OPERATIONS = "In a rule, $⊙$ multiplies entry by entry, and a raised T is the transpose."
 STANDARD = Notation(
     "standard",
     symbols={
@@ -54,7 +55,8 @@ STANDARD = Notation(
         "W_new": "{W} ← {W} − η · ∂J/∂{W}",
         "b_new": "{b} ← {b} − η · ∂J/∂{b}",
     },
-    conventions="$W⁽ˡ⁾ᵢⱼ$ joins unit $j$ of the layer before to unit $i$ of layer $l$, and $δ = ∂E/∂z$.",
+    conventions="$W⁽ˡ⁾ᵢⱼ$ joins unit $j$ of the layer before to unit $i$ of layer $l$, and $δ = ∂E/∂z$. "
+    + OPERATIONS,
 )
 NG = Notation(
     "ng",
@@ -81,7 +83,7 @@ NG = Notation(
         "b_new": "",
     },
     conventions="The input is layer 1. $Θ⁽ˡ⁾$ maps layer $l$ to layer $l + 1$, and its column 0 holds the "
-    "biases, fed by $a₀ = 1$. The output is the hypothesis $h(x)$, also written $ŷ$.",
+    "biases, fed by $a₀ = 1$. The output is the hypothesis $h(x)$, also written $ŷ$. " + OPERATIONS,
     first_layer=1,
     g="g",
     bias_column=True,

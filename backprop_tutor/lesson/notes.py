@@ -136,8 +136,8 @@ def backward(v: View, l: int) -> Iterator[Paragraph]:
             fate = "vanishes" if ratio < 1 else "explodes"
             yield note(
                 f"The error {story} on its way back: the largest $δ$ here is ${show(ratio, 2)}$ times "
-                "the largest in "
-                f"layer {v.symbols.layer(l + 1)}. Repeated over many layers, that is how a gradient {fate}."
+                f"the largest in layer {v.symbols.layer(l + 1)}. Repeated over many layers, that is "
+                f"how a gradient {fate}."
             )
     if (
         hidden

@@ -110,10 +110,12 @@ class Trained:
                 f"A {f.name} output cannot reach some of these targets. Make the output linear, or "
                 "scale them."
             )
-        starts = "" if self.v.scenario.init.method == "constant" else "other starts with `--restarts`, "
+        if self.v.scenario.init.method == "constant":
+            return "Every parameter started from the same value. Try `--set init.method=xavier`."
         penalty = ", a smaller $λ$" if self.v.network.c else ""
         return (
-            f"Try {starts}more hidden units{penalty} or another learning rate. A plateau may also end "
+            f"Try other starts with `--restarts`, more hidden units{penalty} or another learning "
+            "rate. A plateau may also end "
             "with more epochs."
         )
 

@@ -186,3 +186,10 @@ def neighbours(v: View) -> list[tuple[str, View]]:
         other = View(v.name, v.scenario, v.state._replace(theta=theta), v.options, v.network)
         found.append(("transposed weights (`weights` against `weights_from`)", other))
     return found
+
+
+def differs_at_once(rival: View, v: View) -> bool:
+    """Has this neighbour other activations in its very first layer?"""
+    return (
+        rival.state is not v.state or rival.network.layers[1].activation is not v.network.layers[1].activation
+    )

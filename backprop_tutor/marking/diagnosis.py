@@ -12,7 +12,7 @@ from ..formulas.expressions import Ref
 from ..formulas.kinds import in_order
 from ..lesson.view import View
 from .answers import Answers
-from .conventions import by_convention, distance, neighbours
+from .conventions import by_convention, differs_at_once, distance, neighbours
 from .fit import Fit, Place, only_slip
 from .rounding import FORWARD, Precision, Snap, precisions
 from .suspects import Suspect, suspected, suspects
@@ -157,7 +157,10 @@ class Diagnosis:
         v, fits = self.v, [fit for fit in self.fits if fit.count]
         if not fits:
             return
+        first = self.fit.right.get(Ref("a", 1))
         for words, rival in v.kept(neighbours):
+            if first is not None and first.all() and differs_at_once(rival, v):
+                continue
             if any(
                 self.is_promising(rival, fit, slips=0) and not self.refit(rival, fit).misses for fit in fits
             ):

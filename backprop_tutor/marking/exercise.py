@@ -44,7 +44,7 @@ def asked(v: View) -> list[Ref]:
 
 def givens(v: View) -> Iterator[Block]:
     """All that the learner needs, and no result."""
-    network, exact = v.network, v.seen(digits=10)
+    network, exact = v.network, v.seen(digits=min(v.digits + 3, 15))
     if max(network.sizes) > MOST_UNITS or v.m > MOST_EXAMPLES:
         raise TutorError(
             f"A quiz is worked by hand, so it takes at most {MOST_UNITS} units in a layer and "

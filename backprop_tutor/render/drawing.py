@@ -54,10 +54,10 @@ def tint(colour: str) -> str:
 def network(diagram: Diagram) -> Drawing:
     """Each unit is a disc with its name, and its numbers stand underneath."""
     nodes = [node for _, column in diagram.columns.values() for node in column]
-    pitch, gap = 48 + 16 * max(len(node.facts) for node in nodes), min(200, 800 // len(diagram.columns))
+    pitch, gap = 54 + 16 * max(len(node.facts) for node in nodes), min(150, 800 // len(diagram.columns))
     tallest = max(len(column) for _, column in diagram.columns.values())
     places = {
-        (l, node.unit): (60.0 + gap * c, 48 + pitch * (k + (tallest - len(column)) / 2))
+        (l, node.unit): (45.0 + gap * c, 48 + pitch * (k + (tallest - len(column)) / 2))
         for c, (l, (_, column)) in enumerate(diagram.columns.items())
         for k, node in enumerate(column)
     }
@@ -98,7 +98,7 @@ def network(diagram: Diagram) -> Drawing:
                 above.append(
                     Label((x, y + 29 + 15 * k), (*[Span("δ = ", "delta", True)] * k, value), backed=True)
                 )
-    return Drawing(120 + gap * (len(diagram.columns) - 1), 26 + pitch * tallest, [*edges, *above])
+    return Drawing(90 + gap * (len(diagram.columns) - 1), 26 + pitch * tallest, [*edges, *above])
 
 
 def marker(at: Point, k: int) -> Shape:

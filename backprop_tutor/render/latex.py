@@ -15,7 +15,7 @@ from .typeset import aligned, at_the_point, formula, numeric_columns
 
 PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,margin=22mm]{geometry}
-\usepackage{iftex,amsmath,xcolor,tikz,booktabs,longtable,array}
+\usepackage{iftex,amsmath,xcolor,tikz,booktabs,array}
 \ifPDFTeX
   \usepackage[T1]{fontenc}
   \usepackage{lmodern}
@@ -28,8 +28,6 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 \fi
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
-\setlength{\LTpre}{4pt}
-\setlength{\LTpost}{0pt}
 \setlength{\emergencystretch}{3em}
 \newcommand{\step}[2]{\section*{\large #1\hfill{\normalfont\small\color{gray}#2}}}
 \newcommand{\remark}[2]{\par{\color[HTML]{#1}\vrule width 2pt}\hspace{8pt}%
@@ -63,6 +61,8 @@ IN_T1 = re.compile(
     "[ -~\xa0-\xff\u0100-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e–—‘’“”„‚€]"
 )
 DASHES = ("solid", "dashed", "dotted", "dashdotted")
+ROWS = 16  # a longer table comes in parts, so that a page can break between them
+END = "\\bottomrule\n\\end{tabular}\\medskip"
 SCALE = 0.72  # points for each unit of a drawing
 
 
@@ -123,18 +123,10 @@ def table(block: Table) -> Iterator[str]:
             )
             for row in block.rows
         ]
-        body = "".join(f"{row} \\\\\n" for row in rows)
-        if len(rows) > 25:
-            yield (
-                f"{caption}\n\\begin{{longtable}}[l]{{{spec}}}\n\\toprule {head} \\\\ \\midrule "
-                f"\\endhead\n{body}\\bottomrule\n\\end{{longtable}}"
-            )
-        else:
-            yield (
-                f"{caption}\n\n\\begin{{tabular}}{{{spec}}}\n\\toprule {head} \\\\ "
-                f"\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\\medskip"
-            )
-        caption = ""
+        for start in range(0, len(rows), ROWS):
+            body = "".join(f"{row} \\\\\n" for row in rows[start : start + ROWS])
+            yield f"{caption}\n\n\\begin{{tabular}}{{{spec}}}\n\\toprule {head} \\\\ \\midrule\n{body}{END}"
+            caption = ""
 
 
 def tikz(drawing: Drawing) -> Iterator[str]:
