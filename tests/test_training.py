@@ -104,6 +104,7 @@ def test_divergence_stops_at_the_last_finite_state(tutor, write):
 
 
 def test_verdicts():
+    assert load("xor", set="training.learning_rate=1e300").train().findings == ["diverged"]
     assert load("xor", set="training.epochs=150").train().findings == ["still falling"]
     assert load("xor", set="training.learning_rate=0.0001").train().findings == ["still falling"]
     noisy = {

@@ -126,6 +126,7 @@ def see_any(v: View, ref: Ref) -> Iterator[Block]:
     yield say(
         f"The {whole.size:,} entries of ",
         name,
+        " outside column 0" if v.notation.bias_column and whole.ndim == 2 else "",
         " run from ",
         low,
         " to ",

@@ -112,6 +112,8 @@ def staged(mistake: Mistake, v: View | None) -> View:
 def topic(name: str, v: View | None) -> Step | None:
     """The step about an activation, a loss or a mistake; None if the name is none of these."""
     word = folded(name)
+    if word == "mse":
+        raise TutorError("Books disagree on whether it has a ½. Explain half_squared_error or squared_error.")
     for f in ACTIVATIONS.values():
         if word in map(folded, (f.name, *f.aliases)):
             return Step(f"The activation {f.name}", partial(activation_step, f))

@@ -43,7 +43,7 @@ def endings(curve: Array, outcome: Pass, classifies: bool) -> Array:
         curve[-2 * fifth : -fifth].mean(axis=0) - curve[-fifth:].mean(axis=0) if len(curve) > 1 else 0 * last
     )
     falling = (drop > 0.01 * last) | (drop > 0.1 * (first - last)) & (drop > 1e-12 * last)
-    diverged = ~np.isfinite(last) | (last > 100 * first) & (last > 10) & (drop < 0)
+    diverged = ~np.isfinite(last) | (last > 100 * first) & (last > 10)
     return np.select(
         [diverged, solved, last > 1.001 * first, falling],
         ["diverged", "solved", "unstable", "still falling"],
