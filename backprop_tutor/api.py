@@ -14,7 +14,7 @@ from .formulas.values import standard_name
 from .lesson import checking, walkthrough
 from .lesson.overview import preface, recipe
 from .lesson.view import Options, View, open_view, option
-from .results import ClassResult, Result, TrainingResult, alone
+from .results import ClassResult, Result, TrainingResult, alone, plain
 from .scenario.fields import pick
 
 if TYPE_CHECKING:
@@ -29,9 +29,7 @@ def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
     """
     settings = options.get("set") or ()
     if isinstance(settings, Mapping):
-        settings = [
-            f"{name}={getattr(value, 'tolist', lambda v=value: v)()}" for name, value in settings.items()
-        ]
+        settings = [f"{name}={plain(value)}" for name, value in settings.items()]
     options["set"] = [settings] if isinstance(settings, str) else list(settings)
     return Lesson(open_view(os.fspath(scenario), Options(**options)))
 
@@ -114,30 +112,11 @@ class Lesson:
             raise TutorError("h must be a small number above 0, such as 1e-5.")
         probe, chosen = checking.probe_of(v), checking.choose(v, parameter, walkthrough.inner_layer(v, layer))
         found = checking.run_check(v, probe, chosen, h or v.scenario.h)
-
-        def parameters() -> list[dict[str, Any]]:
-            columns = zip(
-                found.backprop.tolist(),
-                found.numeric.tolist(),
-                found.verdicts.tolist(),
-                found.too_small.tolist(),
-            )
-            return [
-                {
-                    "name": standard_name(checking.ref_of(chosen, k)),
-                    "backprop": g,
-                    "numeric": D,
-                    "verdict": verdict,
-                    "too_small": small,
-                }
-                for k, (g, D, verdict, small) in enumerate(columns)
-            ]
-
         fields: dict[str, Any] = {
             "passed": found.passed,
             "difference": found.difference,
             "h": found.h,
-            "parameters": parameters,
+            "parameters": partial(checking.parameter_figures, found),
         }
         steps = [Step("Gradient check", partial(checking.check_step, v, probe, found))]
         if sweep:

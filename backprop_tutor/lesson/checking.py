@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import isfinite
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..formulas.expressions import Ref
 from ..formulas.kinds import KINDS
 from ..formulas.names import read_name
 from ..formulas.printing import Span, maths
+from ..formulas.values import standard_name
 from .parts import MOST_ROWS
 from .view import View
 
@@ -61,6 +63,21 @@ def choose(v: View, name: str | None, layer: int | None) -> Parameters:
 
 def run_check(v: View, probe: Probe, p: Parameters, h: float) -> Check:
     return check(probe, p, pick(v.update.trace.dW, v.update.trace.db, p), h)
+
+
+def parameter_figures(result: Check) -> list[dict[str, Any]]:
+    """As JSON gives them."""
+    columns = {
+        "backprop": result.backprop,
+        "numeric": result.numeric,
+        "verdict": result.verdicts,
+        "too_small": result.too_small,
+    }
+    rows = zip(*(column.tolist() for column in columns.values()))
+    return [
+        {"name": standard_name(ref_of(result.parameters, k)), **dict(zip(columns, row))}
+        for k, row in enumerate(rows)
+    ]
 
 
 def quick_check_step(v: View, layer: int | None) -> Iterator[Block]:
