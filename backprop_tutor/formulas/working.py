@@ -81,7 +81,10 @@ class Worker:
         return self.symbols.sign(ref) * self.values.lookup(ref, env)
 
     def expand(self, expr: Expr, batch: bool) -> Expr:
-        """Write sums term by term. A sum over the examples stays as Σ unless `batch` is set."""
+        """Write sums term by term. A sum over the examples is only named, unless `batch` is set."""
+        if isinstance(expr, Sum) and expr.letter == "e" and not batch and expr.count > MOST_TERMS:
+            what = self.symbols.symbol(expr.body) if isinstance(expr.body, Ref) else "terms"
+            return Num(0, f"(the 3 largest {what})") + Num(0, f"({expr.count - 3} more terms)")
         if not isinstance(expr, Sum) or (expr.letter == "e" and not batch):
             return with_children(expr, lambda e: self.expand(e, batch))
         shown, rest = list(range(expr.count)), []

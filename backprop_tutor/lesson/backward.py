@@ -9,6 +9,7 @@ from ..formulas.kinds import absence
 from ..formulas.printing import Span
 from . import notes
 from .parts import (
+    IN_FULL,
     about_f,
     diagram,
     excerpt_caption,
@@ -94,6 +95,11 @@ def has_batch_step(v: View) -> bool:
     return v.m > 1 or bool(v.network.c) or replaced or "dW_sum" in v.notation.rules
 
 
+def folds_into_batch(v: View, l: int) -> bool:
+    """A corner of one example's gradients says little about a wide layer, so one line of it is enough."""
+    return max(v.network.sizes[l - 1 : l + 1]) > IN_FULL and v.m > 1
+
+
 def running_total(v: View, ref: Ref, examples: int) -> Span:
     """Δ as it stands after this many examples."""
     total = (
@@ -124,6 +130,10 @@ def batch_step(v: View, l: int) -> Iterator[Block]:
         story + (", plus the penalty's gradient on the weights alone" if v.network.c else "") + ".",
         set_size(v),
     )
+    if folds_into_batch(v, l):
+        yield say(f"Each example's own gradient comes from its $δ$ and its inputs{whose(v)}:")
+        yield from mistake_banner(v, l, "dW_example", "db_example")
+        yield v.worked(of(found[0], "d{}_example"))
     yield rules(*(rule(v, key, l) for key in ("dW_sum", "dW", "db")))
     yield from mistake_banner(v, l, "dW_sum", "db_sum", "dW", "db")
     first = [next((p for p in found if p.kind == kind), None) for kind in "Wb"]

@@ -7,7 +7,7 @@ from ..document import Block, Step
 from ..errors import TutorError
 from ..formulas.expressions import Ref
 from ..formulas.kinds import layered
-from .backward import batch_step, delta_step, gradient_step, has_batch_step
+from .backward import batch_step, delta_step, folds_into_batch, gradient_step, has_batch_step
 from .checking import quick_check_step
 from .forward import forward_step, loss_step
 from .overview import input_step, network_step
@@ -60,7 +60,8 @@ def walkthrough(v: View, only_layer: int | None = None) -> Iterator[Step]:
     for l in reversed(layers):
         for e in examples:
             yield step("Backward", delta_step, "backward", l, "da slope delta", e)
-            yield step("Gradients", gradient_step, "backward", l, "dW_example db_example", e)
+            if not folds_into_batch(v, l):
+                yield step("Gradients", gradient_step, "backward", l, "dW_example db_example", e)
         if has_batch_step(v):
             yield step("Batch gradient", batch_step, "backward", l, "dW_sum db_sum dW db")
     name = title(v, "Gradient check", only_layer) if only_layer else "Gradient check"
