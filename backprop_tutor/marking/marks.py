@@ -95,7 +95,7 @@ def mark_code(
     from .styles import STYLES
 
     if timeout is not None and not 0 < timeout <= 3600:
-        raise TutorError("The time limit must be from 0 to 3,600 timeout.")
+        raise TutorError("The time limit must be from 0 to 3,600 seconds.")
     j = CodeJudgement(
         v.under(v.scenario.network),
         code,
