@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .document import Document, Step
 from .engine.arrays import Array
 from .errors import TutorError
+from .files import is_code
 from .formulas.kinds import KINDS
 from .formulas.values import standard_name
 from .lesson import checking, walkthrough
@@ -193,7 +194,7 @@ class Lesson:
         from .marking import answers, marks
 
         path = Path(work) if isinstance(work, str | os.PathLike) else None
-        if callable(work) or (path and path.suffix.lower() == ".py"):
+        if callable(work) or (path and is_code(path)):
             lesson, mark = self, marks.mark_code(self.view, path or work, function, style, timeout)
         else:
             if not (path or isinstance(work, Mapping | answers.Sheet)):
@@ -226,7 +227,7 @@ class Lesson:
 
     def exercise(self) -> View:
         """The view that work is set and marked by: no planted mistake, and the quiz's digits."""
-        v = self.view.under(self.view.scenario.network) if self.view.mistake else self.view
+        v = self.view.without_mistake()
         return (
             v
             if v.options.digits is not None or v.digits == v.scenario.quiz_digits

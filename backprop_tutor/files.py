@@ -7,6 +7,10 @@ from pathlib import Path
 from .errors import TutorError
 
 
+def is_code(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
+
+
 def read_bytes(path: Path, megabytes: int) -> bytes:
     limit = megabytes * 2**20
     try:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..errors import TutorError
-from ..files import check_target
+from ..files import check_target, is_code
 from ..render.formats import format_of
 from . import memory, options
 from .options import open_lesson, together
@@ -51,10 +51,10 @@ def check(
     from ..marking.answers import read_sheet
     from ..marking.marks import sheet_options
 
-    is_folder, is_code = os.path.isdir(path), path.suffix.lower() == ".py"
-    if (roster and not is_folder) or ((function or style) and not (is_folder or is_code)):
+    is_folder = os.path.isdir(path)
+    if (roster and not is_folder) or ((function or style) and not (is_folder or is_code(path))):
         raise TutorError("--roster is for a folder, and --function and --style are for Python files.")
-    sheet = None if is_folder or is_code else read_sheet(path)
+    sheet = None if is_folder or is_code(path) else read_sheet(path)
     chosen = sheet_options(sheet, Options(**given)) if sheet else Options(**given)
     if scenario is not None:
         lesson = Lesson(open_view(scenario, chosen), memory.choose(scenario)[1])

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 
-from ..document import Block, Worked, literal, note, say
+from ..document import Block, literal, note, say
 from ..errors import TutorError, either
 from ..formulas.digits import count
 from ..formulas.expressions import Ref
@@ -42,10 +42,6 @@ class Quiz:
                 print(plain(self.layout.spell([literal(typed)])))
         self.stopped = typed.lower() in ("q", "quit")
         return typed
-
-    def worked(self, ref: Ref) -> Worked:
-        seen = self.v.seen(example=ref.example + 1) if isinstance(ref.example, int) else self.v
-        return exercise.worked_from_asked(seen, Ref(ref.kind, ref.layer, ref.index))
 
     def judge(self, ref: Ref, typed: str) -> tuple[str, Judgement]:
         """A mistake need not fit the earlier answers: it may have been made only now."""
@@ -87,7 +83,7 @@ class Quiz:
 
     def ask(self, ref: Ref, place: str) -> float:
         """1 for a right answer, ½ after a hint, and 0 once the worked line has been shown."""
-        worked = self.worked(ref)
+        worked = exercise.worked_from_asked(self.v, ref)
         hint, answer = worked._replace(sides=worked.sides[:1], label="Hint"), worked._replace(label="Answer")
         for points, help in ((1, hint), (0.5, answer)):
             right = None
@@ -104,7 +100,7 @@ class Quiz:
     def run(self) -> None:
         v, asked, points = self.v, exercise.asked(self.v), []
         keys = say("Press Enter for a hint, again for the answer, or q to stop.", style="quiet")
-        self.show(*preface(v, self.why), *exercise.givens(v), exercise.instructions(v, v.digits), keys)
+        self.show(*preface(v, self.why), *exercise.givens(v), exercise.instructions(v), keys)
         for k, ref in enumerate(asked, 1):
             print()
             points.append(self.ask(ref, f"[{k}/{len(asked)}]"))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..errors import TutorError
-from ..files import check_target, write_text
+from ..files import check_target, is_code, write_text
 from ..scenario.finding import BUNDLED, COURSE
 from . import options
 from .output import emit, tell
@@ -59,19 +59,18 @@ def new(file: Path, source: str | None, answers: bool, style: str | None, force:
     from ..marking.exercise import blank_answers, blank_function
     from ..scenario.writer import starter
 
-    is_code = file.suffix.lower() == ".py"
-    if (answers and is_code) or (style and not is_code):
+    if (answers and is_code(file)) or (style and not is_code(file)):
         raise TutorError("--answers is for a .yaml file, and --style for a .py file.")
     lesson = (
         options.open_lesson(source, given)
-        if answers or is_code
+        if answers or is_code(file)
         else load(source or BUNDLED / "template.yaml", **given)
     )
     v = lesson.view
     check_target(file, v.scenario.files, force)
     if answers:
         text, then = blank_answers(lesson.exercise(), file.parent), join(["tutor", "check", str(file)])
-    elif is_code:
+    elif is_code(file):
         then = v.command("check", str(file))
         text = blank_function(v, style or "plain", then)
     else:
@@ -83,4 +82,4 @@ def new(file: Path, source: str | None, answers: bool, style: str | None, force:
         )
         text, then = starter(scenario, v.state.theta, file.parent, changed), join(["tutor", "run", str(file)])
     write_text(file, text)
-    tell(f"Wrote {file}{f' for the scenario {v.name}' * (answers or is_code)}. Edit it, then: {then}")
+    tell(f"Wrote {file}{f' for the scenario {v.name}' * (answers or is_code(file))}. Edit it, then: {then}")

@@ -68,6 +68,10 @@ class Ref(Expr):
     def at(self, *index: Index) -> "Ref":
         return Ref(self.kind, self.layer, index, self.example)
 
+    def example_or(self, focus: int) -> int:
+        """The example that it names, or else the one in focus."""
+        return self.example if isinstance(self.example, int) else focus
+
     def of(self, kind: str) -> "Ref":
         """Another kind of value in the same place: from a weight to its gradient, say."""
         return Ref(kind, self.layer, self.index, self.example)

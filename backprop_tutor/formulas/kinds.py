@@ -72,6 +72,11 @@ def layered(kind: str) -> bool:
     return bool(KINDS[kind].letters) and kind != "y"
 
 
+def has_rows(kind: str) -> bool:
+    """Is it kept with a row for each example? An example's gradients are kept for the one in focus only."""
+    return KINDS[kind].per_example and kind not in SHARES
+
+
 def shape(network: Network, ref: Ref) -> tuple[int, ...]:
     """The shape of ref's array, for one example."""
     sizes = network.sizes

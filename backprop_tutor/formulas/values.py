@@ -94,7 +94,7 @@ class Values:
         """A whole array, for one example."""
         if not KINDS[ref.kind].per_example:
             return self.array(ref)
-        example = ref.example if isinstance(ref.example, int) else self.focus
+        example = ref.example_or(self.focus)
         if ref.kind in SHARES:
             return (self if example == self.focus else Values(self.update, example)).array(ref)
         return np.asarray(self.array(ref)[example])

@@ -71,13 +71,12 @@ def side_by_side(
     wrong: View, right: View, ref: Ref, labels: tuple[str, str] = ("wrong", "right")
 ) -> Iterator[Worked]:
     for view, label in zip((wrong, right), labels):
-        seen = view.seen(example=ref.example + 1) if isinstance(ref.example, int) else view
-        yield seen.worked(Ref(ref.kind, ref.layer, ref.index))._replace(label=label)
+        yield view.worked(ref)._replace(label=label)
 
 
 def mistake_step(mistake: Mistake, v: View) -> Iterator[Block]:
     """`v` has the mistake planted, and shows its effect."""
-    right = v.under(v.scenario.network)
+    right = v.without_mistake()
     ref = first_difference(v, right)
     assert ref
     yield say(mistake.story)
@@ -93,7 +92,7 @@ def staged(mistake: Mistake, v: View | None) -> View:
     """The mistake planted where it shows: in the scenario at hand, or else in a bundled one."""
     if v:
         planted = View(v.name, v.scenario, v.state, v.options._replace(bug=mistake.id))
-        if first_difference(planted, planted.under(v.scenario.network)):
+        if first_difference(planted, planted.without_mistake()):
             return planted
     for after in (None, 1):
         for name in STAGES:
@@ -103,7 +102,7 @@ def staged(mistake: Mistake, v: View | None) -> View:
                     Options(after=after, bug=mistake.id, notation=v.options.notation if v else None),
                     BUNDLED,
                 )
-                if first_difference(planted, planted.under(planted.scenario.network)):
+                if first_difference(planted, planted.without_mistake()):
                     planted.name = name
                     return planted
     raise TutorError(f"No bundled scenario shows {mistake.id}.")

@@ -166,7 +166,7 @@ def summary(run: Trained) -> Iterator[Block]:
 def report(run: Trained) -> Iterator[Block]:
     v, curves = run.v, curves_of(run)
     if v.mistake and run.training.ending != "interrupted":
-        right = v.under(v.scenario.network)
+        right = v.without_mistake()
         curves = {"with the mistake": run.curve, "without": Trained(right, train(right).finish()).curve}
     yield settings(v)
     yield loss_plot(curves)

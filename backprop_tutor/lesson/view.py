@@ -128,6 +128,9 @@ class View:
         """The same parameters and examples, computed by other equations."""
         return View(self.name, self.scenario, self.state, self.options._replace(bug="none"), network)
 
+    def without_mistake(self) -> "View":
+        return self.under(self.scenario.network) if self.mistake else self
+
     def with_value(self, setting: str) -> "View":
         scenario, state = with_value(
             self.scenario, self.state, self.symbols, self.rows.tolist(), self.focus, setting
@@ -171,6 +174,10 @@ class View:
 
     def worked(self, ref: Ref, inline: Iterable[str] = (), unit: int | None = None) -> Worked:
         """A side that only repeats another is left out."""
+        if isinstance(ref.example, int):  # it names its own example, which then comes into focus
+            return self.seen(example=ref.example + 1).worked(
+                Ref(ref.kind, ref.layer, ref.index), inline, unit
+            )
         name, symbolic, numeric, result = self.pen.work(ref, inline)
         sides: list[Line] = [symbolic, numeric, (result,)]
         texts = ["".join(span.text for span in side) for side in sides]
@@ -198,7 +205,7 @@ def refuse_idle_bug(view: View) -> None:
     scenario, state = view.scenario, view.state
     for _ in range(min(scenario.epochs * scenario.data.per_epoch, scenario.data.per_epoch + 1, 20)):
         wrong = view.at(state)
-        if first_difference(wrong, wrong.under(scenario.network)):
+        if first_difference(wrong, wrong.without_mistake()):
             return
         state = wrong.update.after
     assert view.mistake

@@ -16,7 +16,7 @@ from ..errors import TutorError, quoted
 from ..files import read_bytes
 from ..formulas.definitions import is_given
 from ..formulas.expressions import Ref
-from ..formulas.kinds import KINDS, SHARES, shape
+from ..formulas.kinds import KINDS, SHARES, has_rows, shape
 from ..formulas.names import Name, read_name
 from ..lesson.view import View
 from ..scenario.fields import Fields, folded, grid, items, scalar, shape_error
@@ -184,7 +184,7 @@ def layouts(
         options = [(cells, "standard" if size[0] != size[1] else ""), (turned, TRANSPOSED)]
         yield from ((array, note) for array, note in options if array.shape[:2] == size)
         return
-    width, per_example = prod(size), KINDS[ref.kind].per_example and not ref.index and ref.kind not in SHARES
+    width, per_example = prod(size), has_rows(ref.kind) and not ref.index
     options = [(flat[None], "")] if min(cells.shape[:2]) == 1 else []
     if per_example:
         options += [(cells, ""), (turned, COLUMNS * (width > 1))]
@@ -243,7 +243,7 @@ def placed(v: View, name: Name, text: str, node: Node) -> Iterator[tuple[Ref, Ar
         and not (isinstance(node.value, np.ndarray) or isinstance(items(node)[0].value, list))
         else note
     )
-    example = ref.example if isinstance(ref.example, int) else v.focus
+    example = ref.example_or(v.focus)
     if example >= v.m or (ref.kind in SHARES and example != v.focus):
         raise node.error(
             f"Example {example + 1} is not {'in the batch' if example >= v.m else 'the one in focus'}."
@@ -251,7 +251,7 @@ def placed(v: View, name: Name, text: str, node: Node) -> Iterator[tuple[Ref, Ar
     for part, values in zip(name.parts, (array[:, 0], array[:, 1:]) if len(name.parts) > 1 else (array,)):
         key = Ref(part.kind, part.layer)
         whole = blank(v, key)
-        by_example = KINDS[key.kind].per_example and key.kind not in SHARES and len(values) == 1
+        by_example = has_rows(key.kind) and len(values) == 1
         where = (*[example] * by_example, *map(int, part.index))
         whole[where] = values.reshape(whole[where].shape) * (name.sign, 1, 1)
         yield key, whole, note

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..document import Block, Step, literal, say, table
 from ..errors import TutorError, printable
-from ..files import check_target, write_text
+from ..files import check_target, is_code, write_text
 from ..formulas.digits import count
 from ..formulas.printing import Span
 from ..lesson.verdict import percent
@@ -181,10 +181,6 @@ class Marker(NamedTuple):
         for _, row, kept in marked:
             if row.score is not None and (mark := kept or self.mark(self.folder / row.file).mark):
                 yield Step(f"Feedback · {printable(row.student)}", mark.blocks)
-
-
-def is_code(path: Path) -> bool:
-    return path.suffix.lower() == ".py"
 
 
 def commonest(rows: Sequence[Row]) -> dict[str, int]:

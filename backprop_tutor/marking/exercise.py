@@ -33,7 +33,7 @@ def asked(v: View) -> list[Ref]:
     symbols = v.seen(notation=v.scenario.notation).symbols if v.scenario.ask else v.symbols
     for node in v.scenario.ask:
         arrays += scalar(node, lambda text: read_name(symbols, text)).parts
-        if is_given(arrays[-1]) or (isinstance(arrays[-1].example, int) and arrays[-1].example >= v.m):
+        if is_given(arrays[-1]) or arrays[-1].example_or(v.focus) >= v.m:
             raise node.error("Only a value that the update computes can be asked for.")
     usual = (ref for ref in in_order(network) if ref.kind in USUAL)
     arrays = arrays or [
@@ -86,13 +86,13 @@ def givens(v: View) -> Iterator[Block]:
     yield say(v.notation.conventions, style="quiet")
 
 
-def instructions(v: View, digits: int) -> Block:
+def instructions(v: View) -> Block:
     per_example = (
         f" Work the units' values{whose(v)[1:]}; the cost and its gradients are for the whole batch."
         if v.m > 1
         else ""
     )
-    return say(f"Work through one update, and give each value to {count(digits, 'decimal')}.{per_example}")
+    return say(f"Work through one update, and give each value to {count(v.digits, 'decimal')}.{per_example}")
 
 
 def label(v: View, ref: Ref) -> Span:
@@ -104,8 +104,8 @@ def label(v: View, ref: Ref) -> Span:
     )
 
 
-def blanks(v: View, digits: int) -> Iterator[Block]:
-    yield instructions(v, digits)
+def blanks(v: View) -> Iterator[Block]:
+    yield instructions(v)
     cells = [[label(v, ref), Span("_" * 12, "blank")] for ref in asked(v)]
     half = (len(cells) + 1) // 2 if len(cells) > 6 else len(cells)
     if half < len(cells):
@@ -120,9 +120,7 @@ def worked_from_asked(v: View, ref: Ref) -> Worked:
 
 def solutions(v: View) -> Iterator[Block]:
     yield table(["value", "answer"], ([label(v, ref), v.pen.number(ref)] for ref in asked(v)))
-    for ref in asked(v):
-        seen = v.seen(example=ref.example + 1) if isinstance(ref.example, int) else v
-        yield worked_from_asked(seen, Ref(ref.kind, ref.layer, ref.index))
+    yield from (worked_from_asked(v, ref) for ref in asked(v))
 
 
 def paper(v: View, student: str, title: str, steps: Sequence[Step]) -> Document:
@@ -138,7 +136,7 @@ def worksheet(v: View, student: str = "") -> Document:
         v,
         student,
         v.scenario.title,
-        [Step("The network", lambda: givens(v)), Step("Your answers", lambda: blanks(v, v.digits))],
+        [Step("The network", lambda: givens(v)), Step("Your answers", lambda: blanks(v))],
     )
 
 

@@ -64,7 +64,7 @@ def answer_figures(j: Judgement) -> list[dict[str, Any]]:
             "expected": j.v.values[entry],
             "verdict": j.verdicts[ref][at],
         }
-        example = entry.example if isinstance(entry.example, int) else j.v.focus
+        example = entry.example_or(j.v.focus)
         found.append(
             {
                 "name": standard_name(entry),
@@ -86,10 +86,7 @@ def verdict_table(j: Judgement) -> Iterator[Block]:
     rows = []
     for place in shown:
         entry, word = handed_in_as(j, place), j.verdicts[place[0]][place[1]]
-        example = (
-            str((entry.example if isinstance(entry.example, int) else j.v.focus) + 1)
-            * KINDS[entry.kind].per_example
-        )
+        example = str(entry.example_or(j.v.focus) + 1) if KINDS[entry.kind].per_example else ""
         mark = Span(f"✗ {word}", "warning") if word in ("mistake", "unexplained") else Span(word)
         rows.append(
             [
@@ -134,10 +131,9 @@ def named(j: Judgement) -> list[tuple[str, str, str]]:
 def lines(j: Judgement, place: Place) -> Iterator[Block]:
     """The learner's line beside the right one; first that of the value where the mistake enters."""
     entry, right = j.entry(place), j.v.seen(digits=decimals(j, place))
-    seen = right.seen(example=entry.example + 1) if isinstance(entry.example, int) else right
     if not j.explanations or (place in j.slips and j.explanations[0].slip):
-        yield Worked(seen.pen.symbol(entry), [(typed_number(j, place),)], label="yours")
-        yield seen.worked(Ref(entry.kind, entry.layer, entry.index))._replace(label="right")
+        yield Worked(right.pen.symbol(entry), [(typed_number(j, place),)], label="yours")
+        yield right.worked(entry)._replace(label="right")
         return
     wrong = right.under(j.explanations[0].suspect.network)
     root = first_difference(wrong, right)

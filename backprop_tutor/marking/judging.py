@@ -7,7 +7,7 @@ import numpy as np
 
 from ..engine.arrays import Array, quietly
 from ..formulas.expressions import Ref
-from ..formulas.kinds import KINDS, SHARES
+from ..formulas.kinds import has_rows
 from ..lesson.view import View
 from .diagnosis import Diagnosis
 from .fit import Place
@@ -72,7 +72,7 @@ class Judgement(Diagnosis):
 
     def entry(self, place: Place) -> Ref:
         ref, at = place
-        if KINDS[ref.kind].per_example and ref.kind not in SHARES:
+        if has_rows(ref.kind):
             return Ref(ref.kind, ref.layer, at[1:], "e" if at[0] == self.v.focus else at[0])
         return ref.at(*at)
 
@@ -95,9 +95,5 @@ class Judgement(Diagnosis):
 
 
 def position_of(v: View, ref: Ref) -> tuple[int, ...]:
-    example = (
-        [ref.example if isinstance(ref.example, int) else v.focus]
-        if KINDS[ref.kind].per_example and ref.kind not in SHARES
-        else []
-    )
+    example = [ref.example_or(v.focus)] if has_rows(ref.kind) else []
     return (*example, *map(int, ref.index))

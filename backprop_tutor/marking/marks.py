@@ -63,9 +63,7 @@ def other_examples(v: View, sheet: Sheet) -> list[str]:
 
 
 def mark_sheet(v: View, sheet: Sheet) -> Mark:
-    v = (
-        v.under(v.scenario.network) if v.mistake else v
-    )  # a lesson's planted mistake is no standard to mark by
+    v = v.without_mistake()  # a lesson's planted mistake is no standard to mark by
     j, entries = Judgement(v, read_answers(v, sheet)), v.kept(asked)
     if j.first_wrong and not j.explanations and (others := other_examples(v, sheet)):
         j.neighbours, j.slips = j.neighbours + others, {}
@@ -97,7 +95,7 @@ def mark_code(
     if timeout is not None and not 0 < timeout <= 3600:
         raise TutorError("The time limit must be from 0 to 3,600 seconds.")
     j = CodeJudgement(
-        v.under(v.scenario.network),
+        v.without_mistake(),
         code,
         function,
         style and pick(style, STYLES, "style"),

@@ -13,7 +13,7 @@ import numpy as np
 from ..engine.arrays import Array, quietly
 from ..formulas.definitions import definition, is_given
 from ..formulas.expressions import Bindings, Call, Expr, Num, Op, Ref, Sum, add_up, along, spread
-from ..formulas.kinds import KINDS, SHARES
+from ..formulas.kinds import SHARES, has_rows
 from ..formulas.values import Values, position
 from .answers import Answers, Given, place_value
 
@@ -120,7 +120,7 @@ class Walk:
     def work_out(self, ref: Ref) -> tuple[Range, bool]:
         """The range, and whether the formula only copies another value."""
         values, truth, env = self.values, self.values.array(ref), self.values.bindings(ref)
-        if KINDS[ref.kind].per_example and ref.kind not in SHARES:
+        if has_rows(ref.kind):
             env["e"] = along("e", np.arange(values.case.m))
         expr = definition(values.case, values.lettered(ref))
         mid, radius = self.carry(expr, env, self.precision[ref.kind not in FORWARD])

@@ -112,7 +112,7 @@ def with_value(
     given = name.sign * array(node, text, (1,) if shared and len(items(node)) == 1 else size) + 0.0
     where = tuple(int(i) for i in ref.index) or ...
     if ref.kind in ("a", "y"):
-        example = ref.example if isinstance(ref.example, int) else focus
+        example = ref.example_or(focus)
         if example >= len(rows):
             raise node.error(f"the batch has no example {example + 1}.")
         x, y = scenario.examples.x.copy(), scenario.examples.y.copy()
