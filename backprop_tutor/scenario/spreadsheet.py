@@ -58,6 +58,11 @@ class Sheet:
         reader, number = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True), 0
         try:
             for number, cells in enumerate(reader, 1):
+                if strict and reader.line_num > number and self.swallows_a_row(cells):
+                    raise TutorError(
+                        f"{self.path}, row {number}: a cell runs on over the rows below. Look for an "
+                        "unclosed quote."
+                    )
                 if any(cell.strip() for cell in cells):
                     yield number, cells
         except csv.Error as error:
@@ -66,11 +71,23 @@ class Sheet:
                     f"{self.path}, row {number + 1}: {error}. Look for an unclosed quote."
                 ) from None
 
+    def swallows_a_row(self, cells: Sequence[str]) -> bool:
+        """A quoted note may have several lines. After a stray quote, those lines are examples."""
+        lines = (line.split(self.delimiter) for cell in cells for line in cell.splitlines()[1:])
+        return any(
+            line[1:] and (len(line) >= len(self.header) or any(map(is_numeric, line))) for line in lines
+        )
+
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row that is not blank, with its number as a spreadsheet shows it."""
         width = max(k for k, title in enumerate(self.header, 1) if title)
         for number, cells in self.split():
             if number <= self.header_row:
+                if number < self.header_row and sum(map(is_numeric, cells)) >= max(width - 1, 2):
+                    raise TutorError(
+                        f"{self.path}, row {number}: these numbers stand above the header, in row "
+                        f"{self.header_row}. Move them below it, or delete them."
+                    )
                 continue
             if any(cell.strip() for cell in cells[width:]):
                 raise TutorError(
@@ -111,7 +128,8 @@ class Sheet:
             for cell in clear
             if (match := re.search(r"([.,])\d*[^.,]*$", cell)) and cell.count(match[1]) == 1
         }
-        marks = marks or ({","} if self.delimiter == ";" else set())
+        if self.delimiter == ";":  # the mark of a spreadsheet that writes decimal commas
+            marks.add(",")
         comma = "decimal" if marks == {","} else "thousands" if marks == {"."} else ""
 
         @cache
@@ -194,7 +212,10 @@ def read_csv(
         raise TutorError(f"{path} has no rows under its header.")
     rows, labels = [number for number, _ in found], [label for _, label in found]
     sample, classes = labels[:: len(labels) // 100 + 1], []
-    numeric = len(targets) > 1 or 2 * sum(map(is_numeric, sample)) > len(sample)
+    if len(targets) < sizes[-1]:  # classes, which may be named 2, 4 and "more"
+        numeric = all(map(is_numeric, set(labels)))
+    else:
+        numeric = len(targets) > 1 or 2 * sum(map(is_numeric, sample)) > len(sample)
     values = sheet.numbers(inputs + targets * numeric)
     x, y = np.ascontiguousarray(values[:, : len(inputs)]), values[:, len(inputs) :].copy()
     if not numeric or len(targets) < sizes[-1]:
