@@ -16,7 +16,7 @@ from .lesson import checking, walkthrough
 from .lesson.overview import preface, recipe
 from .lesson.view import Options, View, open_view, option
 from .results import ClassResult, Result, TrainingResult, alone, plain
-from .scenario.fields import pick
+from .scenario.fields import folded, pick
 
 if TYPE_CHECKING:
     from .engine.training import Progress
@@ -165,11 +165,15 @@ class Lesson:
         """Train once for each value of a key, from the same start."""
         from .lesson.training import comparison
 
-        lessons = {str(value): Lesson(self.view.with_setting(f"{key}={value}")) for value in values}
-        if len(lessons) < 2:
+        labels = list(map(str, values))
+        if len(set(labels)) < max(len(labels), 2):
             raise TutorError(
-                "--compare needs a key and two values or more, such as training.learning_rate=0.1,1."
+                "--compare needs a key and two different values or more, with decimal points, such as "
+                "training.learning_rate=0.1,1."
             )
+        if any(folded(setting.partition("=")[0]) == folded(key) for setting in self.view.options.set):
+            raise TutorError(f"--set {key} can have no effect, since --compare gives it other values.")
+        lessons = {label: Lesson(self.view.with_setting(f"{key}={label}")) for label in labels}
         results = {}
         for label, lesson in lessons.items():
             results[label] = lesson.train(progress=progress)

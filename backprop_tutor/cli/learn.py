@@ -140,5 +140,6 @@ def train(
             result = lesson.train(restarts, progress)
     if save:
         result.save(save, force)
-        tell(f"Saved the network in {save}.")
+        unkept = " The file does not keep --bug, so it may compute otherwise." if given["bug"] else ""
+        tell(f"Saved the network in {save}.{unkept}")
     emit(result, format, output)

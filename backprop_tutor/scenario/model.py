@@ -1,7 +1,7 @@
 """A checked scenario."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,12 @@ class Examples(NamedTuple):
     edited: bool = False  # by --set, so that they no longer match their source
 
 
+def draws_inputs(examples: Examples) -> bool:
+    """A variant draws new inputs for a few typed examples, unless they form a truth table."""
+    truth_table = len(examples.x) > 1 and set(examples.x[:9].flat) <= {-1, 0, 1}
+    return len(examples.x) <= 8 and not (truth_table or examples.file or examples.test)
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     path: Path
@@ -39,6 +45,7 @@ class Scenario:
     theta: Array
     init: Init
     drawn: Sequence[int]  # the layers whose weights `init` drew
+    redraw: bool  # every layer is to be drawn, whatever the file gives
     examples: Examples
     batch_size: int | None
     shuffle: int | None
@@ -57,6 +64,11 @@ class Scenario:
     @property
     def files(self) -> list[Path]:
         return [self.path, *filter(None, [self.examples.file])]
+
+    def started(self) -> "Scenario":
+        if not self.redraw:
+            return self
+        return replace(self, theta=self.redrawn(self.init.seed), drawn=list(self.network.layers))
 
     def redrawn(self, seed: int) -> Array:
         """θ with every layer drawn afresh. Frozen biases are constants of the problem, and stay."""

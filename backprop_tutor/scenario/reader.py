@@ -88,7 +88,7 @@ def read_scenario(tree: Node, path: Path) -> Scenario:
     start = top.section("init", ("method", "seed", "epsilon", "value", "redraw"))
     init, quiz = read_init(start), top.section("quiz", ("ask", "digits"))
     theta, drawn = read_parameters(network, fields, init)
-    scenario = Scenario(
+    return Scenario(
         path=path,
         tree=tree,
         title=top.text("title", path.stem),
@@ -98,6 +98,7 @@ def read_scenario(tree: Node, path: Path) -> Scenario:
         theta=theta,
         init=init,
         drawn=drawn,
+        redraw=start.flag("redraw"),
         examples=examples,
         batch_size=batch_size,
         shuffle=training.whole("seed", 0, MOST_SEED, 0) if training.flag("shuffle") else None,
@@ -107,9 +108,4 @@ def read_scenario(tree: Node, path: Path) -> Scenario:
         bug="" if top.text("bug").lower() in ("", "none") else top.read("bug", mistake_id, None),
         ask=items(quiz["ask"]) if "ask" in quiz else (),
         quiz_digits=quiz.whole("digits", 1, MOST_DIGITS, 4),
-    )
-    return (
-        replace(scenario, theta=scenario.redrawn(init.seed), drawn=list(layers))
-        if start.flag("redraw")
-        else scenario
-    )
+    ).started()

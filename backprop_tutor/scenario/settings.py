@@ -13,10 +13,19 @@ from ..formulas.names import read_name
 from ..formulas.notations import Symbols
 from .examples import check_targets
 from .fields import array, folded, items
-from .model import Scenario
+from .model import Scenario, draws_inputs
 from .numbers import read_whole
 from .reader import KEYS, read_scenario
 from .tree import Node, option_tree
+
+# Setting one of these keys drops the file's other way of giving the same numbers.
+REPLACES = {
+    "weights": ("weightsfrom",),
+    "weightsfrom": ("weights",),
+    "biases": ("thresholds",),
+    "thresholds": ("biases",),
+    "theta": ("weights", "weightsfrom", "biases", "thresholds"),
+}
 
 
 def split_setting(setting: str) -> tuple[str, Node]:
@@ -57,15 +66,24 @@ def put(node: Node | None, path: Sequence[str], value: Node) -> Node:
         return node._replace(value=children)
     if isinstance(node.value, str):
         raise value.error(f"the key before {quoted(path[0])} holds one value, and has no keys of its own.")
-    keys = dict(node.value or {})
+    replaced = REPLACES.get(folded(path[0]), ())
+    keys = {key: child for key, child in (node.value or {}).items() if folded(key) not in replaced}
     key = next((key for key in keys if folded(key) == folded(path[0])), path[0])
     return node._replace(value={**keys, key: put(keys.get(key), path[1:], value)})
 
 
-def why_idle(scenario: Scenario, key: str) -> str:
-    """Why this key can have no effect; empty if it can."""
-    if key.startswith("init") and not scenario.drawn:
-        return "every weight is given in the file. Add --set init.redraw=true to draw them afresh"
+def why_idle(scenario: Scenario, key: str, varied: bool) -> str:
+    """Why this key can have no effect; empty if it can. `varied` says that a variant follows."""
+    section, *rest = key.split(".")
+    frozen = any(layer.bias == "frozen" for layer in scenario.network.layers.values())
+    for word in rest if section == "layers" else ():
+        if word in REPLACES and (varied or (scenario.redraw and not (frozen and word[0] != "w"))):
+            return "the parameters are drawn afresh. To change one afterwards, write --set 'W1[1,2]=0.3'"
+    if varied and section == "examples" and "x" in rest and draws_inputs(scenario.examples):
+        return "a variant draws its own inputs. To change them afterwards, write --set 'x=[1,2]'"
+    if section == "init" and not scenario.redraw and (varied or not scenario.drawn):
+        source = "comes from the variant" if varied else "is given in the file"
+        return f"every weight {source}. Add --set init.redraw=true to draw them afresh"
     if key == "init.seed" and scenario.init.method == "constant":
         return "the method `constant` draws nothing"
     if key == "regularization.form" and not scenario.network.lam:
@@ -75,7 +93,7 @@ def why_idle(scenario: Scenario, key: str) -> str:
     return "training.shuffle is off" if key == "training.seed" and scenario.shuffle is None else ""
 
 
-def with_keys(tree: Node, path: Path, settings: Iterable[str]) -> Scenario:
+def with_keys(tree: Node, path: Path, settings: Iterable[str], varied: bool = False) -> Scenario:
     changes = [
         (re.split(r"[.\[\]]+", name.rstrip("]")), value) for name, value in map(split_setting, settings)
     ]
@@ -85,7 +103,7 @@ def with_keys(tree: Node, path: Path, settings: Iterable[str]) -> Scenario:
         tree = put(tree, keys, value)
     scenario = read_scenario(tree, path)
     for keys, value in changes:
-        if reason := why_idle(scenario, ".".join(map(folded, keys))):
+        if reason := why_idle(scenario, ".".join(map(folded, keys)), varied):
             raise value.error(f"this can have no effect, since {reason}.")
     return scenario
 

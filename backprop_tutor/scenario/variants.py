@@ -14,9 +14,9 @@ from ..engine.descent import Update, start
 from ..engine.draws import uniform
 from ..errors import TutorError
 from ..formulas.mistakes import MISTAKES
-from .model import Scenario
+from .model import Scenario, draws_inputs
 
-TRIES = 2000
+TRIES, FAIR_TRIES = 2000, 200
 COMMON = [
     "bias-left-out",
     "output-slope-left-out",
@@ -40,8 +40,7 @@ def draw(scenario: Scenario, random: Random) -> Scenario:
     theta = tenths(random, network.size, 9)
     for l, b in network.unpack(theta)[1].items():
         b[:] = {"none": 0.0, "shared": b[0]}.get(network.layers[l].bias, b)
-    truth_table = len(examples.x) > 1 and np.isin(examples.x, (-1, 0, 1)).all()
-    if len(examples.x) <= 8 and not (truth_table or examples.file or examples.test):
+    if draws_inputs(examples):
         examples = examples._replace(x=tenths(random, examples.x.size, 20).reshape(examples.x.shape))
     return replace(scenario, theta=theta, examples=examples, drawn=())
 
@@ -50,12 +49,10 @@ def fingerprint(update: Update) -> Array:
     return np.concatenate([update.after.theta, *(delta.ravel() for delta in update.trace.delta.values())])
 
 
-def unfairness(scenario: Scenario) -> str:
+def unfairness(scenario: Scenario, update: Update) -> str:
     """What is wrong with this draw as an exercise; empty if it is fair."""
-    network, data, unit = scenario.network, scenario.data, 10.0**-scenario.quiz_digits
-    state = start(network, scenario.theta)
-    update = Update(network, data, state)
-    moved_W, moved_b = network.unpack(np.abs(update.after.theta - state.theta))
+    network, unit = scenario.network, 10.0**-scenario.quiz_digits
+    moved_W, moved_b = network.unpack(np.abs(update.after.theta - scenario.theta))
     for l, layer in network.layers.items():
         z = update.trace.z[l]
         if (layer.activation.saturates or not layer.activation.slope) and np.abs(z).max() > 2.5005:
@@ -66,24 +63,35 @@ def unfairness(scenario: Scenario) -> str:
         moves = layer.trains_bias and (layer.bias != "shared" or layer.activation.slope)
         if min(moved_W[l].min(), moved_b[l].min() if moves else 1) < 2.05 * unit:
             return f"an update is too small to see at {scenario.quiz_digits} decimals"
+    return ""
+
+
+def confusions(scenario: Scenario, update: Update) -> int:
+    """How many pairs, among the right way and the common mistakes, give nearly the same answers."""
+    network = scenario.network
     planted = [MISTAKES[id].plant(network) for id in COMMON if MISTAKES[id].layers(network)]
-    prints = np.array([fingerprint(update), *(fingerprint(Update(wrong, data, state)) for wrong in planted)])
+    updates = [update, *(Update(wrong, scenario.data, update.before) for wrong in planted)]
+    prints = np.array(list(map(fingerprint, updates)))
     apart = np.abs(prints[:, None] - prints).max(axis=2)
     # Two that agree exactly do so on every draw of this network, and no redrawing parts them.
-    return (
-        "two common mistakes give the same answers" if ((apart > 1e-12) & (apart < 4.05 * unit)).any() else ""
-    )
+    return int(((apart > 1e-12) & (apart < 4.05 * 10.0**-scenario.quiz_digits)).sum()) // 2
 
 
 def variant(scenario: Scenario, id: str) -> Scenario:
+    """The first fair draw that parts the common mistakes. Under a small η none may, so then the best."""
     random = Random(f"variant {unicodedata.normalize('NFC', id.strip())}".encode(errors="replace"))
-    reason = ""
-    batch = scenario.batch_size or 1
-    for _ in range(max(1, min(TRIES, 2_000_000 // (scenario.network.size * batch)))):
+    fair: list[tuple[int, Scenario]] = []
+    network, reason = scenario.network, ""
+    for _ in range(max(1, min(TRIES, 2_000_000 // (network.size * (scenario.batch_size or 1))))):
         candidate = draw(scenario, random)
-        if not (reason := unfairness(candidate)):
-            return candidate
-    raise TutorError(
-        f"This scenario has no fair variant: in the last draw, {reason}. "
-        "Use a smaller network, a larger learning rate, or more `quiz.digits`."
-    )
+        update = Update(network, candidate.data, start(network, candidate.theta))
+        if not (reason := unfairness(candidate, update)):
+            fair.append((confusions(candidate, update), candidate))
+            if not fair[-1][0] or len(fair) == FAIR_TRIES:
+                break
+    if not fair:
+        raise TutorError(
+            f"This scenario has no fair variant: in the last draw, {reason}. "
+            "Use a smaller network, a larger learning rate, or more `quiz.digits`."
+        )
+    return min(fair, key=lambda pair: pair[0])[1].started()
