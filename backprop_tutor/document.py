@@ -53,12 +53,14 @@ class Diagram(NamedTuple):
     backward: bool = False
     weights: Mapping[tuple[int, int], Span] = {}  # on those edges, by (to, from)
     unit: int | None = None  # the one unit that is lit, if not all
+    source: int | None = None  # where only the edge from this unit is lit
 
     def lit(self, layer: int, unit: int | None) -> bool:
         return layer == self.layer and self.unit in (None, unit)
 
     def lit_edge(self, layer: int, to: int | None, source: int | None) -> bool:
-        return layer == self.edges and self.unit in (None, to if layer == self.layer else source)
+        own = to if layer == self.layer else source
+        return layer == self.edges and self.unit in (None, own) and self.source in (None, source)
 
 
 class Series(NamedTuple):
@@ -132,6 +134,13 @@ def note(*parts: str | Span) -> Paragraph:
 
 def rules(*formulas: str) -> Rules:
     return Rules([maths(formula) for formula in formulas if formula])
+
+
+def equation(name: Span, sides: Sequence[Line], unit: int | None = None) -> Worked:
+    """A side that only repeats another is left out."""
+    texts = ["".join(span.text for span in side) for side in sides]
+    kept = [side for k, side in enumerate(sides) if texts[k] not in (name.text, *texts[k + 1 :])]
+    return Worked(name, kept, unit)
 
 
 def table(headers: Iterable[str | Span], rows: Iterable[Iterable[Any]], caption: str = "") -> Table:

@@ -196,7 +196,9 @@ def marking():
                 if k % 2 == 0
                 else None
             )
-            answers = learners.sheet(exercise, learners.Habits(), bug) | ({"variant": k} if variants else {})
+            answers = learners.sheet(exercise, learners.Habits(), [bug]) | (
+                {"variant": k} if variants else {}
+            )
             Path(folder, f"{k}.yaml").write_text(json.dumps(answers))
         return partial(tutor, "check", folder, "one-step", "-o", "marks.csv")
 

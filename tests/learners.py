@@ -1,7 +1,7 @@
 """Simulated learners who work one update by hand. Nothing here comes from the package under test."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from math import exp, log, log10, tanh
 
@@ -88,7 +88,7 @@ class Habits:
     drops_zeros: bool = False
 
     def cut(self, value, forward=False):
-        digits = max(self.digits - self.coarser * forward, 3 if self.figures else 2)
+        digits = max(self.digits - self.coarser * forward, min(self.digits, 3) if self.figures else 2)
         exact = Decimal(f"{value:.14g}")
         place = exact.adjusted() - digits + 1 if self.figures and value else -digits
         return exact.quantize(Decimal(1).scaleb(place), ROUND_DOWN if self.truncates else ROUND_HALF_UP)
@@ -111,9 +111,12 @@ def random_habits(random, digits=None):
     )
 
 
-def work(p, habits, bug=None):
+def work(p, habits, bugs=()):
     """Every value under its standard name; those of units are for the first example."""
     n, m, found = len(p.W), len(p.examples), {}
+
+    def under(choices, otherwise):
+        return next((choices[bug] for bug in bugs if bug in choices), otherwise)
 
     def keep(value, forward=False):
         return value if habits.rounds == "answers" else float(habits.cut(value, forward))
@@ -128,8 +131,8 @@ def work(p, habits, bug=None):
     def forward(W, b, x):
         z, a = [None], [x]
         for l in range(n):
-            below = z[l] if bug == "activation-left-out" and l else a[l]
-            bias = [0] * len(b[l]) if bug == "bias-left-out" else b[l]
+            below = z[l] if "activation-left-out" in bugs and l else a[l]
+            bias = [0] * len(b[l]) if "bias-left-out" in bugs else b[l]
             z.append(
                 [
                     keep(sum(times(w, v, True) for w, v in zip(row, below)) + c, True)
@@ -140,13 +143,13 @@ def work(p, habits, bug=None):
             a.append(
                 [
                     keep(v, True)
-                    for v in (softmax(out) if p.f[l] == "softmax" and bug == "softmax-twice" else out)
+                    for v in (softmax(out) if p.f[l] == "softmax" and "softmax-twice" in bugs else out)
                 ]
             )
         return z, a
 
     def cost(W, outputs):
-        ln, losses = log10 if bug == "log-base-10" else log, []
+        ln, losses = log10 if "log-base-10" in bugs else log, []
         for out, (_, y) in zip(outputs, p.examples):
             if "squared" in p.loss:
                 terms = [times(times(a - t, a - t), 0.5 if "half" in p.loss else 1) for a, t in zip(out, y)]
@@ -159,40 +162,38 @@ def work(p, habits, bug=None):
         )
 
     def slope(f, z, a):
-        if bug == "slope-of-activation":
+        if "slope-of-activation" in bugs:
             z, a = a, ACTIVATIONS[f](a)
-        a = z if bug == "slope-formula-on-z" else a
-        if f == "sigmoid" or bug == "sigmoid-slope-everywhere":
+        a = z if "slope-formula-on-z" in bugs else a
+        if f == "sigmoid" or "sigmoid-slope-everywhere" in bugs:
             return keep(a * (1 - a))
         if f == "tanh":
-            return keep(1 + a * a if bug == "tanh-slope-plus" else 1 - a * a)
-        return float(f == "linear" or z > 0 or bug == "relu-mask-always-on")
+            return keep(1 + a * a if "tanh-slope-plus" in bugs else 1 - a * a)
+        return float(f == "linear" or z > 0 or "relu-mask-always-on" in bugs)
 
     def output_delta(z, a, y):
         if "squared" in p.loss:
             da = keep((a - y) * (1 if "half" in p.loss else 2))
-            return da, da if bug == "output-slope-left-out" else keep(da * slope(p.f[-1], z, a))
+            return da, da if "output-slope-left-out" in bugs else keep(da * slope(p.f[-1], z, a))
         da = (a - y) / (a * (1 - a)) if "binary" in p.loss else -y / a
-        diagonal = bug == "softmax-diagonal" and p.f[-1] == "softmax"
+        diagonal = "softmax-diagonal" in bugs and p.f[-1] == "softmax"
         return da, keep(
-            da * a * (1 - a) if diagonal else (a - y) * a * (1 - a) if bug == "output-slope-extra" else a - y
+            da * a * (1 - a) if diagonal else (a - y) * a * (1 - a) if "output-slope-extra" in bugs else a - y
         )
 
     def combine(shares, parameter, is_bias):
-        total = keep(shares[-1] if bug == "last-example-only" else sum(shares))
-        summed = bug == "sum-not-mean" or (bug == "bias-gradient-scale" and is_bias)
-        decay = (
-            {"penalty-not-divided": m, "penalty-left-out": 0, "penalty-doubled": 2}.get(bug, 1) * p.lam / m
-        )
-        penalised = not is_bias or bug == "bias-penalized"
+        total = keep(shares[-1] if "last-example-only" in bugs else sum(shares))
+        summed = "sum-not-mean" in bugs or ("bias-gradient-scale" in bugs and is_bias)
+        decay = under({"penalty-not-divided": m, "penalty-left-out": 0, "penalty-doubled": 2}, 1) * p.lam / m
+        penalised = not is_bias or "bias-penalized" in bugs
         return keep(
-            times(total, 1 if summed else 1 / m**2 if bug == "mean-twice" else 1 / m)
+            times(total, 1 if summed else 1 / m**2 if "mean-twice" in bugs else 1 / m)
             + times(decay * penalised, parameter)
         )
 
     def stepped(value, gradient):
         return keep(
-            value - times({"uphill-update": -p.eta, "learning-rate-left-out": 1}.get(bug, p.eta), gradient)
+            value - times(under({"uphill-update": -p.eta, "learning-rate-left-out": 1}, p.eta), gradient)
         )
 
     zs, acts = zip(*(forward(p.W, p.b, x) for x, _ in p.examples))
@@ -203,21 +204,21 @@ def work(p, habits, bug=None):
         W, rows, columns = p.W[l - 1], range(len(p.W[l - 1])), range(len(p.W[l - 1][0]))
         inputs = [
             z[l - 1]
-            if bug == "z-for-a" and l > 1
+            if "z-for-a" in bugs and l > 1
             else [1] * len(columns)
-            if bug == "input-factor-left-out"
+            if "input-factor-left-out" in bugs
             else a[l - 1]
             for z, a in zip(zs, acts)
         ]
         left, right = (
-            (inputs, deltas) if bug == "transposed-gradient" and rows == columns else (deltas, inputs)
+            (inputs, deltas) if "transposed-gradient" in bugs and rows == columns else (deltas, inputs)
         )
         dW = [
             [combine([keep(u[i] * v[j]) for u, v in zip(left, right)], W[i][j], False) for j in columns]
             for i in rows
         ]
         db = [
-            combine([sum(d) if bug == "bias-gradient-pooled" else d[i] for d in deltas], p.b[l - 1][i], True)
+            combine([sum(d) if "bias-gradient-pooled" in bugs else d[i] for d in deltas], p.b[l - 1][i], True)
             for i in rows
         ]
         new_W = [list(map(stepped, W[i], dW[i])) for i in rows]
@@ -225,15 +226,15 @@ def work(p, habits, bug=None):
         found |= {f"W{l}_new": new_W, f"b{l}_new": list(map(stepped, p.b[l - 1], db))}
         if l == 1:
             break
-        back = {"gradient-for-weights": dW, "updated-weights-going-back": new_W}.get(bug, W)
-        back = list(zip(*W)) if bug == "untransposed-weights" and rows == columns else back
-        back = [[c, *row] for c, row in zip(p.b[l - 1], W)] if bug == "wrong-delta-dropped" else back
-        paths = rows[:1] if bug == "one-path-only" else rows
-        sent = das if bug == "raw-error-sent-back" else deltas
+        back = under({"gradient-for-weights": dW, "updated-weights-going-back": new_W}, W)
+        back = list(zip(*W)) if "untransposed-weights" in bugs and rows == columns else back
+        back = [[c, *row] for c, row in zip(p.b[l - 1], W)] if "wrong-delta-dropped" in bugs else back
+        paths = rows[:1] if "one-path-only" in bugs else rows
+        sent = das if "raw-error-sent-back" in bugs else deltas
         das = [[keep(sum(times(back[k][j], d[k]) for k in paths)) for j in columns] for d in sent]
         slopes = [
             [
-                1 if bug == "hidden-slope-left-out" else slope(p.f[l - 2], z[l - 1][j], a[l - 1][j])
+                1 if "hidden-slope-left-out" in bugs else slope(p.f[l - 2], z[l - 1][j], a[l - 1][j])
                 for j in columns
             ]
             for z, a in zip(zs, acts)
@@ -244,7 +245,7 @@ def work(p, habits, bug=None):
     return found
 
 
-def sheet(p, habits, bug=None, names=None):
+def sheet(p, habits, bugs=(), names=None):
     """The answers as typed."""
 
     def typed(value, forward):
@@ -256,7 +257,7 @@ def sheet(p, habits, bug=None, names=None):
 
     return {
         name: typed(value, name[0] in "za")
-        for name, value in work(p, habits, bug).items()
+        for name, value in work(p, habits, bugs).items()
         if names is None or name in names
     }
 
@@ -267,11 +268,11 @@ def some_names(random, p):
     return names if random.random() < 0.5 else random.sample(names, random.randint(1, len(names) - 1))
 
 
-def correct_case(random):
+def correct_case(random, **changes):
     while True:
-        p, habits = random_problem(random), random_habits(random)
+        p, habits = random_problem(random), replace(random_habits(random), **changes)
         try:
-            return p, habits, sheet(p, habits, None, some_names(random, p))
+            return p, habits, sheet(p, habits, (), some_names(random, p))
         except (ValueError, ZeroDivisionError):  # an output rounded to 0 or 1, and the learner gave up
             continue
 
@@ -283,7 +284,21 @@ def mistaken_case(random, digits):
         p, habits = random_problem(random), random_habits(random, digits)
         try:
             names = some_names(random, p)
-            if (answers := sheet(p, habits, bug, names)) != sheet(p, habits, None, names):
+            if (answers := sheet(p, habits, [bug], names)) != sheet(p, habits, (), names):
                 return p, habits, answers, bug
+        except (ValueError, ZeroDivisionError, OverflowError):
+            continue
+
+
+def twice_mistaken_case(random, digits):
+    """A sheet on which each of two mistakes changes an answer, with or without the other."""
+    while True:
+        p, habits = random_problem(random), random_habits(random, digits)
+        bugs = random.sample(MISTAKES, 2)
+        try:
+            names = some_names(random, p)
+            sheets = [str(sheet(p, habits, some, names)) for some in ([], bugs[:1], bugs[1:], bugs)]
+            if len(set(sheets)) == 4:
+                return p, habits, sheet(p, habits, bugs, names), bugs
         except (ValueError, ZeroDivisionError, OverflowError):
             continue

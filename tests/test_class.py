@@ -48,6 +48,24 @@ def test_variants_are_fair(name):
             assert np.abs(v[f"W{l}_new"] - v[f"W{l}"]).min() > 2e-4
 
 
+def test_a_small_learning_rate_still_has_variants():
+    values = load("one-step", variant="A", set="training.learning_rate=0.1").values
+    assert np.abs(values["W1_new"] - values["W1"]).min() > 2e-4
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "facts"),
+    [
+        ("optimizers", {"after": 2, "set": "training.batch_size=2"}, ["t = 3"]),
+        ("regularization", {}, ["Σ Θ²", "and no bias", "D is ∂J/∂Θ"]),
+        ("dead-relu", {"notation": "ng"}, ["ReLU(z) ="]),
+    ],
+)
+def test_a_worksheet_states_all_that_it_takes(name, options, facts):
+    text = " ".join(str(load(name, **options).worksheet()).split())
+    assert [fact for fact in facts if fact not in text] == []
+
+
 def test_a_scenario_with_no_fair_variant_says_why(tutor):
     assert "too small to see" in tutor(
         "run", "one-step", "--variant", 1, "--set", "training.learning_rate=1e-9", status=2
@@ -122,7 +140,7 @@ def test_a_roster_of_120_goes_round(tutor, write, folder):
         )
         write(
             f"out/s{k}.yaml",
-            {"scenario": "xor", "variant": "easy", **learners.sheet(problem, learners.Habits(), bug)},
+            {"scenario": "xor", "variant": "easy", **learners.sheet(problem, learners.Habits(), [bug])},
         )
     write("out/s118.yaml", "a1: [")
     (folder / "out/s119.yaml").unlink()

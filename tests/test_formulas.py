@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from networks import harsh_scenario, random_scenario
+from networks import harsh_scenario, random_scenario, wide_scenario
 
 from backprop_tutor import TutorError, load
 from backprop_tutor.document import Table, Worked
@@ -257,3 +257,16 @@ def test_numbers_keep_their_significant_digits(value, text):
 def test_one_spelling_gives_ascii_and_latex():
     assert to_ascii("∂E/∂W⁽²⁾₁₂ = δ⁽²⁾₁ · a⁽¹⁾₁₂") == "dE/dW2[1,2] = delta2[1] * a1[12]"
     assert to_latex("∂E/∂W⁽²⁾₁₂", fractions=True) == r"\frac{\partial E}{\partial W^{(2)}_{12}}"
+
+
+def test_a_constant_is_never_rounded_away():
+    text = str(load("optimizers", set="training.optimizer=adam", digits=2).steps(phase="update"))
+    assert "(1 − 0.999¹)" in text
+
+
+def test_a_wide_layers_penalty_is_one_term(lesson):
+    wide = lesson(wide_scenario(5), set="regularization.lambda=1")
+    _, numbers, _ = wide.view.worked(Ref("penalty", 2)).sides
+    assert text_of(numbers).count("+") == 1
+    squares = sum((wide.values[name] ** 2).sum() for name in ("W1", "W2"))
+    assert calculate(text_of(numbers)) == pytest.approx(squares / 10, abs=1e-4)

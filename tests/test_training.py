@@ -191,6 +191,10 @@ def test_csv_as_spreadsheets_save_it(lesson, write, saved):
         ("kind", "type", "no header row with the column 'kind'"),
         ("mass", "kind", "2 columns named"),
         ("height,", "id,height,", "3 features"),
+        (CSV, 'a,b,kind\n1,2,"cat\n3,4,dog\n5,6,cat"\n7,8,dog', "row 2: .* unclosed quote"),
+        (CSV, 'a,b,kind,\n1,2,cat,"\n3,4,dog,"\n7,8,dog,', "row 2: .* unclosed quote"),
+        (CSV, "a;b;kind\n1,234;2.5;cat\n1;2;dog", "could be 1234 or 1.234"),
+        (CSV, f"1,2,cat\n{CSV}", "row 1: these numbers stand above the header"),
         (CSV, 'a,b,kind\n"1,234",2,cat\n1,2,dog', "could be 1234 or 1.234"),
     ],
 )
@@ -206,6 +210,13 @@ def test_numbered_classes_become_one_output_each(lesson, write):
         DATA | {"layers": [{"units": 3, "activation": "softmax"}], "loss": "cross_entropy"}
     ).view.scenario.examples
     assert (examples.classes, examples.y.argmax(axis=1).tolist()) == (["1", "2", "10"], [2, 1, 0])
+
+
+def test_a_class_may_be_named_by_a_word_among_numbers_and_a_note_may_have_two_lines(lesson, write):
+    write("d.csv", 'a,b,kind,note\n0,0,2,"tall,\nand thin, too"\n0,1,4,\n1,0,more,\n')
+    data = DATA["data"] | {"features": ["a", "b"]}
+    examples = lesson(DATA | {"layers": [{"units": 3}], "data": data}).view.scenario.examples
+    assert examples.classes == ["2", "4", "more"]
 
 
 def test_standardising_is_fitted_on_the_training_part():
@@ -258,3 +269,60 @@ def test_advice_fits_the_cause(tutor):
     assert "cannot reach" in " ".join(
         tutor("train", "one-neuron", "--set", "y=5", "--set", "training.epochs=2000").replace("▌", "").split()
     )
+
+
+LINE = {
+    "inputs": 1,
+    "layers": [{"units": 1, "activation": "linear", "weights": [0]}],
+    "loss": "half_squared_error",
+    "examples": [{"x": x, "y": y} for x, y in enumerate([1.2, 1.7, 3.6, 3.7], 1)],
+}
+
+
+def test_the_least_squares_line_has_converged(lesson):
+    result = lesson(LINE | {"training": {"learning_rate": 0.1, "epochs": 1000}}).train()
+    slope, _ = np.polyfit([1, 2, 3, 4], [1.2, 1.7, 3.6, 3.7], 1)
+    assert (result.verdict, result.values["W1"][0, 0]) == ("converged", pytest.approx(slope))
+
+
+@pytest.mark.parametrize(("rate", "epochs", "advice"), [(0.239, 50, "smaller"), (0.001, 1000, "larger")])
+def test_advice_on_the_learning_rate_points_the_right_way(lesson, rate, epochs, advice):
+    result = lesson(LINE | {"training": {"learning_rate": rate, "epochs": epochs}}).train()
+    assert result.verdict == "still falling"
+    assert f"a {advice} learning rate" in " ".join(str(result).replace("▌", "").split())
+
+
+def test_restarts_of_a_variant_replay(tutor):
+    words = ["train", "one-step", "--variant", "A", "--set", "training.epochs=5"]
+    for run in tutor.json(*words, "--restarts", 3)["runs"]:
+        alone = tutor.json(*words, "--set", "init.redraw=true", "--set", f"init.seed={run['seed']}")
+        assert alone["loss"] == pytest.approx(run["loss"], rel=1e-12)
+
+
+def test_the_hint_after_a_lesson_trains_on_the_same_examples(tutor):
+    assert "tutor train xor --example 1 --set 'y=[1]'" in tutor(
+        "run", "xor", "--example", 1, "--set", "y=[1]"
+    )
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--variant A --set layers.1.weights=[[1,2],[3,4]]",
+        "--variant A --set examples.1.x=[1,2]",
+        "--variant A --set init.seed=1",
+        "--set init.redraw=true --set layers.1.biases=[1,2]",
+        "--set training.learning_rate=2 --compare training.learning_rate=0.1,1",
+    ],
+)
+def test_a_setting_that_is_overruled_is_refused(tutor, words):
+    assert "no effect" in tutor("train", "one-step", *words.split(), status=2)
+
+
+def test_decimal_commas_in_a_comparison_are_not_misread(tutor):
+    assert "decimal points" in tutor("train", "xor", "--compare", "training.learning_rate=0,1,0,5", status=2)
+
+
+def test_a_matrix_can_be_set_in_another_layout():
+    values = load("one-step", set="layers.1.theta=[[9,1,2],[8,3,4]]").values
+    assert (values["b1"].tolist(), values["W1"].tolist()) == ([9, 8], [[1, 2], [3, 4]])

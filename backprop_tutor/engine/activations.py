@@ -102,7 +102,7 @@ ACTIVATIONS = {
             "softmax",
             value=softmax,
             slope=None,
-            definition="aᵢ = exp(zᵢ) / Σₖ exp(zₖ)",
+            definition="aⱼ = exp(zⱼ) / Σₖ exp(zₖ)",
             derivative="∂a/∂z = diag(a) − a aᵀ",
             facts="It turns scores into probabilities that sum to 1. Raising one score lowers every other "
             "output, so its derivative is a matrix, the Jacobian, and not one slope for each unit.",

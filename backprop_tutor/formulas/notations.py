@@ -21,6 +21,7 @@ class Notation(NamedTuple):
     bias_column: bool = False  # biases are column 0 of the weight matrix
     delta_sign: int = 1
     inline: tuple[str, ...] = ("dW_sum", "db_sum")  # kinds that get no line of their own
+    parameter: str = "θ"  # any weight or bias
     typed: Mapping[str, str] = {}  # names to type, where they differ from the standard ones
 
 
@@ -75,7 +76,7 @@ NG = Notation(
         "z": "{z} = {W} {below}{a0}",
         "hidden": "{delta} = ({W_above}ᵀ {delta_above}) ⊙ {slope}{without_bias}",
         "dW_example": "∂E/∂{W} = {delta} {below}ᵀ{a0}",
-        "db_example": "",
+        "db_example": "{shared}",
         "dW_sum": "{dW_sum} ← {dW_sum} + {delta} {below}ᵀ",
         "dW": "{dW}ᵢⱼ = {mean}{dW_sum}ᵢⱼ{decay_ij} for j ≠ 0",
         "db": "{dW}ᵢ₀ = {mean}{dW_sum}ᵢ₀",
@@ -83,7 +84,8 @@ NG = Notation(
         "b_new": "",
     },
     conventions="The input is layer 1. $Θ⁽ˡ⁾$ maps layer $l$ to layer $l + 1$, and its column 0 holds the "
-    "biases, fed by $a₀ = 1$. The output is the hypothesis $h(x)$, also written $ŷ$. " + OPERATIONS,
+    "biases, fed by $a₀ = 1$. The output is the hypothesis $h(x)$, also written $ŷ$. "
+    "$δ$ is $∂E/∂z$, and $D$ is $∂J/∂Θ$. " + OPERATIONS,
     first_layer=1,
     g="g",
     bias_column=True,
@@ -118,6 +120,7 @@ NUMBERED = Notation(
     conventions="Units are numbered across the whole network, inputs first. $wᵢⱼ$ goes from unit $i$ to unit "
     "$j$. Here $δ = −∂E/∂z$, so plain descent on one example adds $η · δⱼ · aᵢ$.",
     delta_sign=-1,
+    parameter="w",  # θ is a threshold here
     inline=(*STANDARD.inline, "da"),
 )
 NOTATIONS = {notation.name: notation for notation in (STANDARD, NG, NUMBERED)}

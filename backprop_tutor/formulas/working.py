@@ -18,6 +18,7 @@ from .printing import Line, Span, written
 from .values import Values
 
 MOST_TERMS = 8  # a longer sum shows its three largest terms, and the rest as one number
+MOST_SQUARES = 24  # a longer double sum, such as a layer's part of the penalty, is one number
 
 
 class Working(NamedTuple):
@@ -56,6 +57,11 @@ def with_sign(sign: int, expr: Expr) -> Expr:
     return -expr
 
 
+def digits_for(constant: Num, digits: int) -> int:
+    """A short constant stays whole: β = 0.999 must not become 1.00."""
+    return max(digits, 6) if round(constant.value, 6) == constant.value else digits
+
+
 class Worker:
     """Writes out the values of one update in one notation."""
 
@@ -71,6 +77,11 @@ class Worker:
     def symbol(self, ref: Ref) -> Span:
         return Span(self.symbols.symbol(ref), KINDS[ref.kind].role, math=True)
 
+    def letter(self, leaf: Num | Ref) -> Span:
+        return (
+            self.symbol(leaf) if isinstance(leaf, Ref) else Span(leaf.symbol or show(leaf.value), math=True)
+        )
+
     def figure(self, value: float, role: str = "") -> Span:
         return Span(show(value, self.digits), role, math=True)
 
@@ -82,6 +93,11 @@ class Worker:
 
     def expand(self, expr: Expr, batch: bool) -> Expr:
         """Write sums term by term. A sum over the examples is only named, unless `batch` is set."""
+        if isinstance(expr, Sum) and isinstance(inner := expr.body, Sum):
+            too_long = max(expr.count, inner.count) > MOST_TERMS or expr.count * inner.count > MOST_SQUARES
+            if too_long:
+                whole = "".join(span.text for span in written(inner.body, self.letter))
+                return Num(self.values[expr], f"Σ {whole}")
         if isinstance(expr, Sum) and expr.letter == "e" and not batch and expr.count > MOST_TERMS:
             what = self.symbols.symbol(expr.body) if isinstance(expr.body, Ref) else "terms"
             return Num(0, f"(the 3 largest {what})") + Num(0, f"({expr.count - 3} more terms)")
@@ -118,8 +134,10 @@ class Worker:
         """What the formula gives from its numbers as shown."""
 
         def shown(e: Expr) -> Expr:
-            if isinstance(e, Num | Ref):
-                return Num(rounded(e.value if isinstance(e, Num) else self.value(e), digits))
+            if isinstance(e, Num):
+                return Num(rounded(e.value, digits_for(e, digits)))
+            if isinstance(e, Ref):
+                return Num(rounded(self.value(e), digits))
             return with_children(e, shown)
 
         return float(evaluate(shown(expr), self.lookup, {}))
@@ -157,18 +175,13 @@ class Worker:
         return self.write(*fallback)
 
     def write(self, expr: Expr, terms: Expr, digits: int) -> tuple[Line, Line]:
-        def symbol(leaf: Num | Ref) -> Span:
-            if isinstance(leaf, Ref):
-                return self.symbol(leaf)
-            return Span(leaf.symbol or show(leaf.value, digits), math=True)
-
         def number(leaf: Num | Ref) -> Span:
             if isinstance(leaf, Ref):
                 return self.number(leaf, digits)
-            return Span("½" if leaf.symbol == "½" else show(leaf.value, digits), math=True)
+            return Span("½" if leaf.symbol == "½" else show(leaf.value, digits_for(leaf, digits)), math=True)
 
         symbolic = substitute(self.expand(expr, batch=False), column_to_parameter)
-        return written(symbolic, symbol), written(terms, number)
+        return written(symbolic, self.letter), written(terms, number)
 
 
 def column_to_parameter(ref: Ref) -> Ref:

@@ -16,7 +16,7 @@ from ..formulas.kinds import KINDS
 from ..formulas.names import read_name
 from ..formulas.printing import Span, maths
 from ..formulas.values import standard_name
-from .parts import MOST_ROWS
+from .parts import MOST_ROWS, for_any_parameter
 from .view import View
 
 QUICK = 1_500_000  # the work that a walkthrough spends on its check
@@ -195,7 +195,7 @@ def check_step(v: View, probe: Probe, result: Check) -> Iterator[Block]:
         "Move one parameter up and down by a tiny $h$, and see how the cost responds. That slope "
         "uses no calculus, so it tests backpropagation."
     )
-    yield rules("numeric = (J(θ + h) − J(θ − h)) / 2h")
+    yield rules(*for_any_parameter(v, "numeric = (J(θ + h) − J(θ − h)) / 2h"))
     yield from one_difference(v, probe, result, clearest(result))
     yield check_table(v, result)
     yield from conclusion(v, result)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..document import Block, Code, Step, Worked, note, say, table
+from ..document import Block, Code, Step, Worked, equation, note, say, table
 from ..engine.differences import Probe
 from ..errors import TutorError
 from ..formulas.definitions import is_given
@@ -53,7 +53,7 @@ def chain(v: View, ref: Ref) -> Iterator[Block]:
     products = [sign * v.values[path.product] for path in found]
     for k, (path, product) in enumerate(zip(found, products), 1):
         sides = pen.sides([pen.in_notation(ref, path.product)], product)
-        yield Worked(Span(f"path {k}", math=True), [*sides, (pen.figure(product, "gradient"),)], k)
+        yield equation(Span(f"path {k}", math=True), [*sides, (pen.figure(product, "gradient"),)], k)
     if total > 1:
         terms = products + ([pen.value(ref) - sum(products)] if len(found) < total else [])
         names = [f"path {k}" for k in range(1, len(found) + 1)] + (
@@ -161,9 +161,9 @@ def entry_step(v: View, ref: Ref) -> Iterator[Block]:
         return
     if ref.kind in ("z", "a", *CHAINED, "dW", "db"):
         back = ref.kind not in ("z", "a")
-        edges = l if kind.parameter or not back else l + 1 if l < v.network.n else None
+        edges = l if kind.parameter == "W" or not back else l + 1 if l < v.network.n else None
         yield diagram(v, v.network.n if back else l, l if back else None, l, edges)._replace(
-            unit=int(ref.index[0])
+            unit=int(ref.index[0]), source=int(ref.index[1]) if kind.parameter == "W" else None
         )
     if ref.kind == "penalty" and not v.network.c:
         yield say("This scenario has no penalty, so it is 0.")

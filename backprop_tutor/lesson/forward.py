@@ -81,7 +81,9 @@ def cost_lines(v: View, ending: str = "") -> Iterator[Block]:
 
 def loss_step(v: View) -> Iterator[Block]:
     n, network, output = v.network.n, v.network, v.symbol("a", v.network.n)
-    total = f"the {'mean' if network.mean else 'sum'} of $E$ over the {v.m:,} examples" if v.m > 1 else "$E$"
+    total = (
+        f"the {'mean' if network.mean else 'sum'} of $E$ over the $m = {v.m}$ examples" if v.m > 1 else "$E$"
+    )
     penalty = ", plus a penalty on the weights that leaves out the biases" if network.c else ""
     yield say(
         "The loss $E$ measures how far the output "

@@ -7,7 +7,7 @@ import numpy as np
 from ..document import Paragraph, note
 from ..engine.arrays import Array
 from ..errors import either
-from ..formulas.digits import show
+from ..formulas.digits import count, show
 from ..formulas.expressions import Ref
 from .view import View
 
@@ -221,7 +221,8 @@ def batch(v: View, p: Ref) -> Iterator[Paragraph]:
         and not v.symbols.is_threshold(p)
     ):
         yield note(
-            "The examples disagree about ",
+            "The batch disagrees about ",
             v.pen.symbol(p),
-            f": {up:,} would raise it and {down:,} would lower it, so their pulls partly cancel.",
+            f": {count(up, 'example')} would raise it and {count(down, 'example')} would lower it, so their "
+            "pulls partly cancel.",
         )

@@ -67,11 +67,16 @@ def rule(v: View, key: str, l: int) -> str:
         without_bias=", without its bias entry" if network.layers[above].bias != "none" else "",
         minus="" if threshold else "−",
         sum="Σ " if layer.bias == "shared" else "",
+        shared=f"∂E/∂{names['b']} = Σ {names['delta']}" if layer.bias == "shared" else "",
         mean="(1/m) " if network.mean else "",
         decay=f" + {decay} {names['W']}" if network.c else "",
         decay_ij=f" + {decay} {names['W']}ᵢⱼ" if network.c else "",
         cancellation=network.loss.cancellation,
     )
+
+
+def for_any_parameter(v: View, *formulas: str) -> list[str]:
+    return [formula.replace("θ", v.notation.parameter) for formula in formulas]
 
 
 def about_f(v: View, l: int, formula: str) -> str:

@@ -13,6 +13,7 @@ from ..formulas.digits import show
 from ..formulas.expressions import Ref
 from ..formulas.printing import Span
 from .checking import clearest, ref_of
+from .parts import for_any_parameter
 from .view import View
 
 
@@ -44,7 +45,9 @@ def sweep_step(v: View, swept: Sweep) -> Iterator[Block]:
         Span(show(sign * backprop, 10), "gradient", True),
         ".",
     )
-    yield rules("forward = (J(θ + h) − J(θ)) / h", "central = (J(θ + h) − J(θ − h)) / 2h")
+    yield rules(
+        *for_any_parameter(v, "forward = (J(θ + h) − J(θ)) / h", "central = (J(θ + h) − J(θ − h)) / 2h")
+    )
     rows = (
         [
             f"{h:.0e}".replace("e-0", "e-"),
@@ -58,7 +61,7 @@ def sweep_step(v: View, swept: Sweep) -> Iterator[Block]:
         [Series("forward", steps, errors[0]), Series("central", steps, errors[1])], "h", "error", True, True
     )
     yield say("Taylor's expansion gives the reason:")
-    yield rules("J(θ ± h) = J ± h J′ + h² J″/2 ± h³ J‴/6 + …")
+    yield rules(*for_any_parameter(v, "J(θ ± h) = J ± h J′ + h² J″/2 ± h³ J‴/6 + …"))
     yield say(
         "The forward difference is off by $h J″/2$, which falls 10 times for each tenth of $h$. In "
         "the central one the even terms "

@@ -159,7 +159,7 @@ def summary(run: Trained) -> Iterator[Block]:
     yield scores(run)
     yield from verdict(run)
     yield say("For the loss curve, and more:")
-    yield Code(run.v.command("train", example=None))
+    yield Code(run.v.command("train"))
     yield from predictions(run)
 
 

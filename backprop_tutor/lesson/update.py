@@ -9,7 +9,16 @@ from ..formulas.printing import lettered
 from . import notes
 from .backward import has_batch_step, to_work
 from .forward import cost_lines, example_table
-from .parts import excerpt_caption, is_large, mistake_banner, of, parameters, rule, worked_units
+from .parts import (
+    excerpt_caption,
+    for_any_parameter,
+    is_large,
+    mistake_banner,
+    of,
+    parameters,
+    rule,
+    worked_units,
+)
 from .view import View
 
 
@@ -18,7 +27,8 @@ def optimizer_rules(v: View) -> list[str]:
     optimizer, o = v.network.optimizer, optimizer_values(v.pen.case, Ref("W", 1))
     vars(o).update({name: Num(0, name) for name in ("g", *optimizer.memory)})
     memory = [f"{name} ← {lettered(line(o))}" for name, line in optimizer.memory.items()]
-    return ["g = ∂J/∂θ", *memory, f"θ ← θ − {lettered(v.pen.case.eta * optimizer.direction(o))}"]
+    step = lettered(v.pen.case.eta * optimizer.direction(o))
+    return for_any_parameter(v, "g = ∂J/∂θ", *memory, f"θ ← θ − {step}")
 
 
 def update_step(v: View, l: int) -> Iterator[Block]:

@@ -1,14 +1,16 @@
 """How a training run ended, in words drawn from its numbers, and what to try."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
-from math import log
+from math import inf, isfinite, log
 from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.arrays import Array, quietly
-from ..engine.descent import Pass, predict
+from ..engine.descent import Descent, Pass, predict
+from ..engine.network import Network
 from ..engine.training import Training, accuracy
 from ..formulas.digits import count, show
 from ..scenario.model import Scenario
@@ -27,6 +29,13 @@ def is_classification(scenario: Scenario) -> bool:
     return bool(network.loss.partner or (((y == 0) | (y == 1)).all() and (bounded or y.min() < y.max())))
 
 
+def is_convex(network: Network) -> bool:
+    """Linear or logistic regression: the cost is one valley."""
+    layer = network.layers[1]
+    plain = network.n == 1 and not layer.definitions
+    return plain and (network.cancels(1) or layer.activation.name == "linear")
+
+
 def percent(share: float) -> str:
     """Never 100% for nearly all."""
     return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
@@ -34,7 +43,7 @@ def percent(share: float) -> str:
 
 @quietly
 def endings(curve: Array, outcome: Pass, classifies: bool) -> Array:
-    """Solved, still falling, stuck, unstable or diverged. Like the engine, this takes one run or many."""
+    """How it ended, in a word or two. Like the engine, this takes one run or many."""
     t, first, last = outcome.trace, curve[0], curve[-1]
     miss = ((t.a[t.network.n] - t.y) ** 2).mean(axis=(0, 1))
     solved = (accuracy(outcome) >= 0.95) & (miss < 0.03) if classifies else miss < 0.01 * (t.y.var() or 0.01)
@@ -44,9 +53,11 @@ def endings(curve: Array, outcome: Pass, classifies: bool) -> Array:
     )
     falling = (drop > 0.01 * last) | (drop > 0.1 * (first - last)) & (drop > 1e-12 * last)
     diverged = ~np.isfinite(last) | (last > 100 * first) & (last > 10)
+    at_the_bottom = is_convex(t.network) & (np.abs(drop) < 1e-4 * last) & (drop < 1e-3 * (first - last))
+    falling |= is_convex(t.network) & ~at_the_bottom & (np.diff(curve, axis=0) < 0).all(axis=0)
     return np.select(
-        [diverged, solved, last > 1.001 * first, falling],
-        ["diverged", "solved", "unstable", "still falling"],
+        [diverged, solved, last > 1.001 * first, falling, at_the_bottom],
+        ["diverged", "solved", "unstable", "still falling", "converged"],
         "stuck",
     )
 
@@ -101,6 +112,21 @@ class Trained:
             f"$ln 2${rest}, so $J ≈ {share}ln 2 = {show(level)}$."
         )
 
+    def better_rate(self) -> str:
+        """Go on a little with a third of the rate, the same, and three times it, to see which does best."""
+        training, network = self.training, self.v.network
+
+        def cost_with(factor: float) -> float:
+            other = replace(network, learning_rate=factor * network.learning_rate)
+            state = Descent(other, training.data, training.state).advance(min(training.done // 10 + 1, 30))
+            cost = float(predict(network, state.theta, training.data.x, training.data.y).loss)
+            return cost if isfinite(cost) else inf
+
+        same, smaller, larger = map(cost_with, (1, 1 / 3, 3))
+        if same - min(smaller, larger) < max(0.1 * abs(self.loss - same), 1e-9 * self.loss):
+            return ""
+        return f" From here, a {'smaller' if smaller < larger else 'larger'} learning rate lowers it faster."
+
     def way_out(self) -> str:
         f, y = self.v.network.layers[self.v.network.n].activation, self.training.data.y
         with np.errstate(all="ignore"):
@@ -110,6 +136,11 @@ class Trained:
                 f"A {f.name} output cannot reach some of these targets. Make the output linear, or "
                 "scale them."
             )
+        start = self.v.state.theta
+        if np.linalg.norm(self.theta - start) < 0.1 * np.linalg.norm(start):
+            return "The parameters have hardly moved yet. Try more epochs, or a larger learning rate."
+        if is_convex(self.v.network):
+            return f"Try more epochs.{self.better_rate()}"
         if self.v.scenario.init.method == "constant":
             return "Every parameter started from the same value. Try `--set init.method=xavier`."
         penalty = ", a smaller $λ$" if self.v.network.c else ""
@@ -124,14 +155,26 @@ class Trained:
         stop = f"It overflows after update {self.training.state.updates:,}; this is the last finite state. "
         stop *= self.training.ending == "diverged"
         outputs = "the outputs are" if self.accuracy in (None, 1) else "nearly all the outputs are"
-        words = {
-            "diverged": f"the cost grows out of all bounds. {stop}{lower}",
-            "unstable": f"the cost ended above its start, ${show(self.curve[1][0], self.v.digits)}$. {lower}",
-            "solved": f"{outputs} close to their targets.",
-            "still falling": "the cost has not levelled off yet. Try more epochs, or a larger learning rate.",
-            "stuck": f"the cost has levelled off short of a full fit.{self.signature()} {self.way_out()}",
+        penalty = ", the penalty" if self.v.network.c else ""
+        words: dict[str, Callable[[], str]] = {
+            "diverged": lambda: f"the cost grows out of all bounds. {stop}{lower}",
+            "unstable": lambda: (
+                f"the cost ended above its start, ${show(self.curve[1][0], self.v.digits)}$. {lower}"
+            ),
+            "solved": lambda: f"{outputs} close to their targets.",
+            "still falling": lambda: (
+                f"the cost has not levelled off yet. Try more epochs.{self.better_rate()}"
+            ),
+            "converged": lambda: (
+                f"the cost has levelled off.{self.signature()} With no hidden layer it has "
+                f"only one valley, so another start would do no better. What remains is noise{penalty} or a "
+                "pattern that needs a hidden layer."
+            ),
+            "stuck": lambda: (
+                f"the cost has levelled off short of a full fit.{self.signature()} {self.way_out()}"
+            ),
         }
-        return Finding(self.ending, words[self.ending])
+        return Finding(self.ending, words[self.ending]())
 
     def findings(self) -> Iterator[Finding]:
         yield self.main_finding()
@@ -151,7 +194,7 @@ class Trained:
                     "dead units",
                     f"{units(v, l, dead).lower()} {layer} {verb(dead, 'is', 'are')} off for every "
                     "example, so no gradient "
-                    "passes. Try leaky_relu, another start or a smaller learning rate.",
+                    "passes. A bad start or one large step can do that. Try leaky_relu, or another start.",
                 )
         if self.test_curve and self.test_outcome:
             costs = self.test_curve[1]

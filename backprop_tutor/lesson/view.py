@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..document import Worked
+from ..document import Worked, equation
 from ..engine.descent import State, Update, start
 from ..engine.network import Network
 from ..errors import TutorError
@@ -17,7 +17,7 @@ from ..formulas.expressions import Ref
 from ..formulas.kinds import in_order
 from ..formulas.names import typed
 from ..formulas.notations import NOTATIONS, Symbols
-from ..formulas.printing import Line, Span
+from ..formulas.printing import Span
 from ..formulas.values import Values
 from ..formulas.working import Worker
 from ..scenario.fields import pick
@@ -173,18 +173,16 @@ class View:
         return self.symbols.symbol(Ref(kind, l, index))
 
     def worked(self, ref: Ref, inline: Iterable[str] = (), unit: int | None = None) -> Worked:
-        """A side that only repeats another is left out."""
         if isinstance(ref.example, int):  # it names its own example, which then comes into focus
             return self.seen(example=ref.example + 1).worked(
                 Ref(ref.kind, ref.layer, ref.index), inline, unit
             )
         name, symbolic, numeric, result = self.pen.work(ref, inline)
-        sides: list[Line] = [symbolic, numeric, (result,)]
-        texts = ["".join(span.text for span in side) for side in sides]
-        sides = [side for k, side in enumerate(sides) if texts[k] not in (name.text, *texts[k + 1 :])]
+        worked = equation(name, [symbolic, numeric, (result,)], unit)
         if self.pen.is_noise(ref):
-            sides[-1] += (Span(" ≈ 0", math=True),)
-        return Worked(name, sides, unit)
+            *earlier, last = worked.sides
+            return worked._replace(sides=[*earlier, (*last, Span(" ≈ 0", math=True))])
+        return worked
 
 
 def first_difference(one: View, other: View) -> Ref | None:
@@ -251,6 +249,6 @@ def open_view(name: str, options: Options = Options(), folder: Path = Path()) ->
     keys = [setting for setting in options.set if is_key(setting)]
     return begin(
         name if folder == Path() or not path.is_relative_to(folder) else str(path),
-        with_keys(read_tree(path), path, keys),
+        with_keys(read_tree(path), path, keys, options.variant is not None),
         options,
     )

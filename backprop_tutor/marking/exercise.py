@@ -54,8 +54,6 @@ def givens(v: View) -> Iterator[Block]:
         yield from user_notes(v)
     yield diagram(v, -1)
     yield settings(v)
-    if set_size(v):
-        yield say(set_size(v).strip())
     for l, layer in network.layers.items():
         bias = {"frozen": "; the biases are not updated", "shared": "; the units share one bias"}.get(
             layer.bias, ""
@@ -71,18 +69,30 @@ def givens(v: View) -> Iterator[Block]:
         for e in range(v.m)
     )
     yield table(["example", *map(v.pen.symbol, columns)], rows)
+    yield from formulas(v)
+
+
+def formulas(v: View) -> Iterator[Block]:
+    network = v.network
     factor = network.penalty_form.replace("lambda", "λ").replace("m", "m" if v.m == network.examples else "N")
-    penalty = f" + ({factor}) Σ W²" if network.c else ""
     cost = f"J = {'(1/m) ' * network.mean}Σ E" if v.m > 1 else "J = E"
-    functions = dict.fromkeys(
-        about_f(v, l, layer.activation.definition) for l, layer in network.layers.items()
-    )
+    penalty = f" + ({factor}) Σ {v.symbol('W', 1)[0]}²" if network.c else ""
+    functions = dict.fromkeys(layer.activation.definition for layer in network.layers.values())
+    if len(functions) == 1:  # one letter cannot stand for two
+        functions = dict.fromkeys(about_f(v, 1, function) for function in functions)
     yield rules(
         *functions,
         loss_rule(network.loss),
         cost + penalty,
         *optimizer_rules(v) if network.optimizer.memory else (),
     )
+    facts = [
+        f"$m = {v.m}$ is the number of examples." if v.m > 1 and not set_size(v) else set_size(v).strip(),
+        "The penalty covers every weight, and no bias." if network.c else "",
+        f"This is update $t = {v.update.after.updates}$." if network.optimizer.memory else "",
+    ]
+    if any(facts):
+        yield say(" ".join(filter(None, facts)))
     yield say(v.notation.conventions, style="quiet")
 
 

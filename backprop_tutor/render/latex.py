@@ -61,7 +61,7 @@ IN_T1 = re.compile(
     "[ -~\xa0-\xff\u0100-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e–—‘’“”„‚€]"
 )
 DASHES = ("solid", "dashed", "dotted", "dashdotted")
-ROWS = 16  # a longer table comes in parts, so that a page can break between them
+ROWS = 24  # a longer table comes in parts, so that a page can break between them
 END = "\\bottomrule\n\\end{tabular}\\medskip"
 SCALE = 0.72  # points for each unit of a drawing
 
@@ -143,8 +143,8 @@ def tikz(drawing: Drawing) -> Iterator[str]:
         if colour
     }
     yield (
-        rf"\begin{{center}}\begin{{tikzpicture}}[x={scale:.3f}pt,y=-{scale:.3f}pt,font=\footnotesize,inner "
-        r"sep=1pt]"
+        rf"\nopagebreak{{\centering\begin{{tikzpicture}}[x={scale:.3f}pt,y=-{scale:.3f}pt,"
+        r"font=\footnotesize,inner sep=1pt]"
     )
     yield from (rf"\definecolor{{c{colour}}}{{HTML}}{{{colour}}}" for colour in sorted(colours))
     for shape in drawing.shapes:
@@ -165,7 +165,7 @@ def tikz(drawing: Drawing) -> Iterator[str]:
                 rf"\node[anchor={anchor}{',fill=white' * shape.backed}] at {at(shape.at)} "
                 rf"{{{inline(shape.line)}}};"
             )
-    yield r"\end{tikzpicture}\end{center}"
+    yield r"\end{tikzpicture}\par}"
 
 
 def block_text(block: Block) -> str:

@@ -98,7 +98,7 @@ def is_number(cell: Span) -> bool:
 
 def aligned(header: Line, cells: Sequence[Span]) -> list[Line]:
     """One column, header first, with the decimal points in line."""
-    before = [len(re.split("[.e]", cell.text)[0]) if is_number(cell) else 0 for cell in cells]
+    before = [len(re.split("[.e%]", cell.text)[0]) if is_number(cell) else 0 for cell in cells]
     point = max(before, default=0)
     lines: list[Line] = [(gap(point - n if n else 0), cell) for n, cell in zip(before, cells)]
     body = max(map(width_of, lines), default=0)

@@ -37,7 +37,7 @@ def aligned(block: Worked, colour: bool, width: int = 80) -> str:
 
 def at_the_point(cell: Span) -> tuple[Span, Span]:
     """A number's whole part and the rest, so that a column can line up on the decimal point."""
-    whole = re.split("[.e]", cell.text)[0] if "." in cell.text or "e" not in cell.text else cell.text
+    whole = re.split("[.e%]", cell.text)[0] if "." in cell.text or "e" not in cell.text else cell.text
     return cell._replace(text=whole), cell._replace(text=cell.text[len(whole) :])
 
 
