@@ -133,7 +133,7 @@ class ClassResult(Result):
 
         self.marker, self.marked, v = marker, marker.mark_all(), marker.v
         self.rows = rows = [one.row for one in self.marked]
-        passed = all(row.status == "passed" for row in rows)
+        passed = all(row.passed for row in rows)
         fields = {
             "passed": passed,
             "students": lambda: [row.figures() for row in rows],

@@ -8,6 +8,7 @@ import os
 import sys
 import tempfile
 import warnings
+from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 from random import Random
@@ -33,8 +34,8 @@ def check_fails(seed):
     return not lesson(json.dumps(harsh_scenario(seed))).gradcheck().passed
 
 
-def is_accused(seed):
-    problem, _, answers = simulated.correct_case(Random(seed))
+def is_accused(seed, **habits):
+    problem, _, answers = simulated.correct_case(Random(seed), **habits)
     return bool(lesson(problem.yaml()).check(answers).first_wrong)
 
 
@@ -42,6 +43,22 @@ def naming(seed, digits):
     problem, _, answers, bug = simulated.mistaken_case(Random(seed), digits)
     named = lesson(problem.yaml()).check(answers).mistakes
     return bug in named, named[:1] == [bug], bool(named) and bug not in named
+
+
+def naming_two(seed):
+    problem, _, answers, bugs = simulated.twice_mistaken_case(Random(seed), 4)
+    named = set(lesson(problem.yaml()).check(answers).mistakes)
+    return named >= set(bugs), bool(named) and not named & set(bugs)
+
+
+def naming_a_blunder(seed, digits):
+    problem, _, answers = simulated.blundering_case(Random(seed), digits)
+    result = lesson(problem.yaml()).check(answers)
+    return bool(result.first_wrong), bool(result.mistakes)
+
+
+def shares(pool, measure, size):
+    return [f"{sum(column) / size:.1%}" for column in zip(*pool.map(measure, range(FIRST, FIRST + size)))]
 
 
 def gradcheck(pool):
@@ -53,16 +70,17 @@ def gradcheck(pool):
 
 def learners(pool):
     print(f"Accused: {sum(pool.map(is_accused, range(FIRST, FIRST + 10_000)))} of 10,000 correct sheets")
+    two_figures = partial(is_accused, digits=2, figures=True)
+    print(f"At two figures: {sum(pool.map(two_figures, range(FIRST, FIRST + 2000)))} of 2,000")
     for digits in (4, 3, 2):
-        named, first, other = (
-            sum(column) / 3000
-            for column in zip(*pool.starmap(naming, [(FIRST + k, digits) for k in range(3000)]))
-        )
+        print(f"At {digits} decimals")
+        print("  named, named first, misnamed:", *shares(pool, partial(naming, digits=digits), 3000))
         print(
-            f"At {digits} decimals: named {named:.1%}, named first {first:.1%}, misnamed {other:.1%} "
-            "of 3,000",
+            "  blunders found, named:",
+            *shares(pool, partial(naming_a_blunder, digits=digits), 2000),
             flush=True,
         )
+    print("Two mistakes, both named, only others named:", *shares(pool, naming_two, 1000))
 
 
 def fuzz(pool):

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+from itertools import count
 from math import exp, log, log10, tanh
 
 ACTIVATIONS = {
@@ -111,14 +112,18 @@ def random_habits(random, digits=None):
     )
 
 
-def work(p, habits, bugs=()):
-    """Every value under its standard name; those of units are for the first example."""
-    n, m, found = len(p.W), len(p.examples), {}
+def work(p, habits, bugs=(), blunder=(-1, 1)):
+    """Every value under its standard name; those of units are for the first example.
+
+    A blunder is an error of arithmetic: which result it strikes, and the factor by which that is off.
+    """
+    n, m, found, results = len(p.W), len(p.examples), {}, count()
 
     def under(choices, otherwise):
         return next((choices[bug] for bug in bugs if bug in choices), otherwise)
 
     def keep(value, forward=False):
+        value *= blunder[1] if next(results) == blunder[0] else 1
         return value if habits.rounds == "answers" else float(habits.cut(value, forward))
 
     def times(u, v, forward=False):
@@ -245,7 +250,7 @@ def work(p, habits, bugs=()):
     return found
 
 
-def sheet(p, habits, bugs=(), names=None):
+def sheet(p, habits, bugs=(), names=None, blunder=(-1, 1)):
     """The answers as typed."""
 
     def typed(value, forward):
@@ -257,7 +262,7 @@ def sheet(p, habits, bugs=(), names=None):
 
     return {
         name: typed(value, name[0] in "za")
-        for name, value in work(p, habits, bugs).items()
+        for name, value in work(p, habits, bugs, blunder).items()
         if names is None or name in names
     }
 
@@ -300,5 +305,18 @@ def twice_mistaken_case(random, digits):
             sheets = [str(sheet(p, habits, some, names)) for some in ([], bugs[:1], bugs[1:], bugs)]
             if len(set(sheets)) == 4:
                 return p, habits, sheet(p, habits, bugs, names), bugs
+        except (ValueError, ZeroDivisionError, OverflowError):
+            continue
+
+
+def blundering_case(random, digits):
+    """A sheet with one result that is off by 5% to 50%, for no reason that has a name, and is carried on."""
+    while True:
+        p, habits = random_problem(random), random_habits(random, digits)
+        blunder = random.randrange(100), 1 + random.choice([-1, 1]) * random.uniform(0.05, 0.5)
+        try:
+            names = some_names(random, p)
+            if (answers := sheet(p, habits, (), names, blunder)) != sheet(p, habits, (), names):
+                return p, habits, answers
         except (ValueError, ZeroDivisionError, OverflowError):
             continue

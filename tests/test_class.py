@@ -185,7 +185,7 @@ def test_names_stay_text_in_files_and_marks(tutor, write, folder):
     assert {row["student"] for row in marks(folder)} == {
         f"'{name}" if name[0] == "=" else name for name in NAMES
     }
-    assert [row["student"] for row in marks(folder) if row["status"] == "passed"] == NAMES[:1]
+    assert [row["student"] for row in marks(folder) if row["status"] == "incomplete"] == NAMES[:1]
     assert tutor.json("check", "out/b-Ann-b-50-x.yaml")["passed"]
 
 
@@ -195,7 +195,7 @@ def test_a_folder_without_a_roster_and_code_on_request(tutor, write, folder):
     write("in/cat.py", "def backprop(weights, biases, x, y): return [0 * w for w in weights], biases")
     report = tutor.json("check", "in", "one-step", "--code", status=1)
     assert [(row["student"], row["status"]) for row in report["students"]] == [
-        ("ann", "passed"),
+        ("ann", "incomplete"),
         ("bob", "not passed"),
         ("cat", "not passed"),
     ]
@@ -206,6 +206,46 @@ def test_a_folder_without_a_roster_and_code_on_request(tutor, write, folder):
         "check", "in", "one-step", "-o", "in/ann.yaml", "--format", "json", status=2
     )
     assert json.loads((folder / "in/ann.yaml").read_text())["variant"] == 3
+
+
+def test_blank_files_are_missing_work_and_each_student_counts_once(tutor, write, folder):
+    write("class.csv", "name,id\nAnn Lee,1\nAnn Lee,2\nBo,3\n")
+    tutor("quiz", "one-step", "--roster", "class.csv", "-o", "out")
+    for name, id, wrong in (("1 (1)", 1, 0), ("2", 2, 0), ("2 again", 2, 0.3)):
+        values = load("one-step", variant=id).key().answers
+        write(f"out/{name}.yaml", {key: f"{value + wrong:.5f}" for key, value in values.items()})
+    words = ("check", "out", "one-step", "--roster", "class.csv")
+    rows = [(row["id"], row["status"]) for row in tutor.json(*words, status=1)["students"]]
+    assert rows == [("1", "passed"), ("2", "not passed"), ("2", "passed"), ("3", "missing")]
+    text = tutor(*words, "--format", "markdown", status=1)
+    assert "2 students marked: 2 with nothing wrong. The mean score is 100%." in text
+    assert "Feedback · Ann Lee \\(1\\)" in text or "Feedback · Ann Lee (1)" in text
+
+
+def test_a_classmates_numbers_earn_nothing():
+    theirs = {name: f"{value:.4f}" for name, value in load("one-step", variant=1005).key().answers.items()}
+    assert load("one-step", variant=1004).check(theirs).score == 0
+    assert load("one-step").check(dict.fromkeys(theirs, "1")).score == 0
+
+
+def test_a_file_cannot_change_the_scenario_that_the_command_names(tutor, write):
+    write("a.yaml", "scenario: one-step\nset: ['x=[0,0]']\nz1: [0.1, -0.1]")
+    assert tutor.json("check", "a.yaml")["passed"]
+    assert "add --set 'x=[0,0]'" in tutor("check", "a.yaml", "one-step", status=2)
+    assert tutor.json("check", "a.yaml", "one-step", "--set", "x=[0,0]")["passed"]
+
+
+def test_the_quiz_judges_by_the_digits_kept_so_far(tutor):
+    right = "0.6 0.1 0.6457 0.5250 0.1870 0.5466 0.1028 -0.1124"
+    for last, words in (("-0.074", "Not quite"), ("-0.073", "Right")):
+        assert words in tutor("quiz", "one-step", input="\n".join([*right.split(), last])).split("[9/28]")[1]
+
+
+def test_the_quiz_never_refuses_the_true_value(tutor):
+    typed = "0.6 0.1 0.6457 0.5250 0.1870 0.5466 0.1028 0.1124 0.0726 -0.0590 -0.1124"
+    text = tutor("quiz", "one-step", input="\n".join(typed.split()))
+    assert "opposite sign" in text
+    assert "Score: 11 of 28" in text
 
 
 def test_a_student_listed_twice_is_refused(tutor, write):

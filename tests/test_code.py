@@ -196,3 +196,19 @@ def test_clues_where_the_catalogue_has_no_name():
 
 def test_other_functions_in_a_file_are_pointed_out(tutor, write):
     assert "--function train_step" in tutor("check", write("all.py", SOURCE), "xor")
+
+
+def test_an_update_in_place_may_return_whatever_it_likes():
+    def train_step(weights, biases, x, y, learning_rate):
+        a = 1 / (1 + np.exp(-(weights[0] @ x + biases[0])))
+        delta = (a - y) * a * (1 - a)
+        weights[0] -= learning_rate * np.outer(delta, x)
+        biases[0] -= learning_rate * delta
+        return a, 0.5 * np.sum((a - y) ** 2)
+
+    assert load("one-neuron").check(train_step).passed
+
+
+def test_a_missing_module_is_not_the_learners_fault(tutor, write):
+    text = tutor("check", write("mine.py", f"import no_such_module\n{SOURCE}"), "regularization", status=1)
+    assert "the tutor's own Python" in text

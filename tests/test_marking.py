@@ -1,6 +1,7 @@
 """Marking a learner's numbers."""
 
 import re
+from dataclasses import replace
 from random import Random
 
 import learners
@@ -109,7 +110,7 @@ def test_a_convention_used_throughout_passes_with_a_note(name):
     result = lesson.check(CONVENTIONS[name](lesson))
     assert result.passed
     assert "convention" in verdicts(result).values()
-    assert "That is a convention" in " ".join(str(result).replace("▌", "").split())
+    assert "That is a convention" in words_of(result)
 
 
 def test_a_convention_does_not_excuse_a_mistake():
@@ -302,3 +303,116 @@ def test_a_new_weight_under_its_old_name_is_refused(tutor, write):
         "check", write("a.yaml", "a6: 0.474\nw46: -0.26"), "han-kamber", status=2
     )
     assert tutor.json("check", write("a.yaml", "a6: 0.474\nw46: -0.3"), "han-kamber")["passed"]
+
+
+def test_two_significant_figures_are_not_accused(lesson):
+    cases = (learners.correct_case(Random(seed), digits=2, figures=True) for seed in range(150))
+    assert [answers for p, _, answers in cases if lesson(p.yaml()).check(answers).first_wrong] == []
+
+
+def test_an_error_of_arithmetic_seldom_gets_a_name(lesson):
+    cases = (learners.blundering_case(Random(seed), 4) for seed in range(200))
+    assert sum(bool(lesson(p.yaml()).check(answers).mistakes) for p, _, answers in cases) <= 3
+
+
+def test_two_mistakes_on_one_sheet_are_both_named_or_neither_is_invented(lesson):
+    cases = (learners.twice_mistaken_case(Random(seed), 4) for seed in range(80))
+    found = [(set(bugs), set(lesson(p.yaml()).check(answers).mistakes)) for p, _, answers, bugs in cases]
+    assert sum(bugs <= named for bugs, named in found) >= 48
+    assert [named for bugs, named in found if named and not named & bugs] == []
+
+
+def words_of(result):
+    return " ".join(str(result).replace("▌", "").split())
+
+
+def test_a_mistake_before_an_error_of_arithmetic_is_a_lead_and_no_verdict():
+    answers = sheet(load("one-step", bug="output-slope-left-out")) | {"b1_new": ["0.3", "0.9"]}
+    result = load("one-step").check(answers)
+    assert result.mistakes == []
+    assert "the first wrong ones are what output-slope-left-out gives" in words_of(result)
+
+
+def test_a_loose_match_is_said_to_be_one():
+    close, loose = (load("one-step").check({"delta2": text}) for text in ("-0.4534", "-0.45"))
+    assert close.mistakes == loose.mistakes == ["output-slope-left-out"]
+    assert ("could be chance" in words_of(close), "could be chance" in words_of(loose)) == (False, True)
+
+
+WHOLE_NUMBERS = {
+    "inputs": 2,
+    "layers": [
+        {"units": 2, "activation": "relu", "weights": [[1, 2], [-1, 3]], "biases": [1, -1]},
+        {"units": 1, "activation": "linear", "weights": [2, -3], "biases": [1]},
+    ],
+    "loss": "half_squared_error",
+    "examples": [{"x": [1, 2], "y": 4}],
+}
+
+
+@pytest.mark.parametrize(
+    ("more", "first"),
+    [
+        ({"delta2": -3, "dW2": [-18, -12], "delta1": [-6, 9]}, None),
+        ({"delta2": -2, "dW2": [-12, -8]}, "delta2[1]"),
+        ({"delta2": -3, "dW2": [-17, -12]}, "dW2[1,1]"),
+        ({"delta1": [-6, 8]}, "delta1[2]"),
+    ],
+)
+def test_exact_arithmetic_gets_no_allowance_for_rounding(lesson, more, first):
+    forward = {"z1": [6, 4], "a1": [6, 4], "z2": 1, "a2": 1, "loss": 4.5}
+    assert lesson(WHOLE_NUMBERS).check(forward | more).first_wrong == first
+
+
+@pytest.mark.parametrize("digits", [3, 4])
+def test_a_second_update_may_start_from_the_learners_own_first(lesson, digits):
+    accused = []
+    for seed in range(60):
+        p, habits = learners.random_problem(Random(seed)), learners.Habits(digits)
+        first = learners.work(p, habits)
+        W, b = ([first[f"{kind}{l + 1}_new"] for l in range(len(p.W))] for kind in "Wb")
+        if lesson(p.yaml(), after=1).check(learners.sheet(replace(p, W=W, b=b), habits)).first_wrong:
+            accused.append(seed)
+    assert accused == []
+
+
+def test_a_hidden_z_on_a_tie_may_round_either_way(lesson):
+    """z = 1.485 exactly, which a program rounds to 1.48 and a person to 1.49."""
+    scenario = {
+        "inputs": 1,
+        "layers": [{"units": 1, "activation": "linear", "weights": [1.485]}],
+        "loss": "half_squared_error",
+        "examples": [{"x": 1, "y": 0.12345}],
+    }
+    for a in (1.48, 1.49):
+        delta = a - 0.12345
+        assert lesson(scenario).check({"delta1": f"{delta:.5f}", "loss": f"{delta**2 / 2:.5f}"}).passed
+
+
+def test_the_change_in_a_weight_has_a_name():
+    """Han and Kamber: w₄₆ goes from −0.3 to −0.261."""
+    assert load("han-kamber").check({"Δw46": "0.0392", "Δb6": "0.118"}).passed
+    assert "whose name is w_change[4,6]" in words_of(load("han-kamber").check({"dw46": "0.03916"}))
+
+
+def test_delta_times_a_is_a_convention_where_delta_points_downhill():
+    assert (
+        verdicts(load("han-kamber").check({"Err6": "0.1311", "dw46": "0.0435"}))["dW2[1,1]"] == "convention"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "words"),
+    [
+        ("regularization", {"J": "2.094072"}, "lambda: 0"),
+        ("one-step", {"z1": ["0.4", "0.3"], "a1": ["0.5987", "0.5744"]}, "opposite sign"),
+    ],
+)
+def test_a_missing_penalty_and_turned_biases_are_neighbours(name, answers, words):
+    assert words in load(name).check(answers).right_for[0]
+
+
+def test_names_that_books_use_otherwise_are_not_misread(tutor, write):
+    assert "one output's part" in tutor("check", write("a.yaml", "E1: 0.2748"), "mazur", status=2)
+    assert "write b_new[6]" in tutor("check", write("a.yaml", "theta6_new: 0.218"), "han-kamber", status=2)
+    assert load("regularization").check({"d3": ["-0.398", "0.4936", "0.5133"]}).passed

@@ -55,7 +55,7 @@ def check(
     if (roster and not is_folder) or ((function or style) and not (is_folder or is_code(path))):
         raise TutorError("--roster is for a folder, and --function and --style are for Python files.")
     sheet = None if is_folder or is_code(path) else read_sheet(path)
-    chosen = sheet_options(sheet, Options(**given)) if sheet else Options(**given)
+    chosen = sheet_options(sheet, Options(**given), scenario is None) if sheet else Options(**given)
     if scenario is not None:
         lesson = Lesson(open_view(scenario, chosen), memory.choose(scenario)[1])
     elif sheet and "scenario" in sheet.header:

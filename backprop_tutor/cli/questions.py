@@ -12,6 +12,7 @@ from ..lesson.overview import preface
 from ..lesson.view import View
 from ..marking import exercise, feedback
 from ..marking.answers import from_arrays, read_answers
+from ..marking.doubts import is_sure
 from ..marking.judging import Judgement, position_of
 from ..render.terminal import plain
 from ..scenario.numbers import read_typed
@@ -44,17 +45,26 @@ class Quiz:
         return typed
 
     def judge(self, ref: Ref, typed: str) -> tuple[str, Judgement]:
-        """A mistake need not fit the earlier answers: it may have been made only now."""
+        """All the earlier answers decide whether it is right. A mistake need not fit them: it may be new."""
         v, array = self.v, Ref(ref.kind, ref.layer)
-        inputs = [r for r in self.accepted if r.kind in ("z", "a") and Ref(r.kind, r.layer) != array]
-        for earlier in (self.accepted, inputs):
+
+        def beside(earlier: Iterable[Ref]) -> Judgement:
             sheet = {v.typed(r): self.accepted[r] for r in earlier} | {v.typed(ref): typed}
-            j = Judgement(v, read_answers(v, from_arrays(sheet, "answer")))
+            return Judgement(v, read_answers(v, from_arrays(sheet, "answer")))
+
+        def verdict_of(j: Judgement) -> str:
             key = next(key for key, given in j.fit.answers.items() if given.origin == array)
-            verdict = j.verdicts[key][position_of(v, ref)]
-            if verdict != "unexplained" or j.neighbours:
-                break
-        return verdict, j
+            return str(j.verdicts[key][position_of(v, ref)])
+
+        j = beside(self.accepted)
+        if not j.fit.misses:
+            return verdict_of(j), j
+        forward = [r for r in self.accepted if r.kind in ("z", "a") and Ref(r.kind, r.layer) != array]
+        alone = beside(forward)
+        if verdict_of(alone) == "correct":  # so the learner has given up an earlier convention
+            self.accepted = {r: self.accepted[r] for r in forward}
+            return "correct", alone
+        return "mistake", j if j.mistakes or j.neighbours else alone
 
     def respond(self, ref: Ref, typed: str) -> bool | None:
         """Say whether it is right. None where it should be typed again, at no cost."""
@@ -68,7 +78,13 @@ class Quiz:
             right_for = f" That is right for {either(j.neighbours)}." if j.neighbours else ""
             self.show(say(f"Not quite.{right_for}", style="warning"))
             for id, story, hint in feedback.named(j)[:3]:
-                self.show(note("It matches ", Span(id, "strong"), f": {story} {hint}"))
+                self.show(
+                    note(
+                        "It matches " if is_sure(j) else "It comes near ",
+                        Span(id, "strong"),
+                        f": {story} {hint}",
+                    )
+                )
             return False
         if (verdict == "too-coarse" or unit > 0.05) and abs(
             abs(value) - abs(self.v.values[ref])

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from ..engine.network import PENALTY_FORMS, Network
-from .expressions import Call, Expr, Index, Num, Ref, Sum, joined, substitute
+from .expressions import Call, Expr, Index, Num, Op, Ref, Sum, joined, substitute
 from .kinds import AFTERWARDS, KINDS, W, a, b, da, delta, slope, y, z
 
 SETTING_SYMBOLS = {"momentum": "μ", "alpha": "α", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"}
@@ -118,14 +118,25 @@ def remembered(name: str, kind: str, c: Case, l: int, *index: Index) -> Expr:
     return rule
 
 
-def updated(
-    kind: str, c: Case, l: int, *index: Index, step: Callable[[Expr, Expr, Expr], Expr] | None = None
-) -> Expr:
-    p = Ref(kind, l, index)
-    if kind == "b" and not c.network.layers[l].trains_bias:
-        return p
-    direction: Expr = c.network.optimizer.direction(optimizer_values(c, p))
-    return step(p, c.eta, direction) if step else p - c.eta * direction
+Step = Callable[[Expr, Expr], tuple[str, Expr]]
+
+
+def downhill(eta: Expr, direction: Expr) -> tuple[str, Expr]:
+    """Whether the update adds or subtracts, and what."""
+    return "−", eta * direction
+
+
+def updated(family: str, p: str, c: Case, l: int, *index: Index, step: Step = downhill) -> Expr:
+    """A parameter's new value, or its change."""
+    old = Ref(p, l, index)
+    if p == "b" and not c.network.layers[l].trains_bias:
+        return old if family == "new" else Num(0)
+    sign, size = step(c.eta, c.network.optimizer.direction(optimizer_values(c, old)))
+    return Op(sign, old, size) if family == "new" else -size if sign == "−" else size
+
+
+def updates(step: Step = downhill) -> dict[str, Callable[..., Expr]]:
+    return {f"{p}_{f}": partial(updated, f, p, step=step) for f in ("new", "change") for p in "Wb"}
 
 
 DEFINITIONS: dict[str, Callable[..., Expr]] = {
@@ -144,7 +155,7 @@ DEFINITIONS: dict[str, Callable[..., Expr]] = {
     "dW": lambda c, l, i, j: c.plus_decay(c.mean(Ref("dW_sum", l, (i, j))), W(l, i, j)),
     "db": lambda c, l, i: c.mean(Ref("db_sum", l, (i,))),
     **{f"{name}{p}": partial(remembered, name, p) for name in "vs" for p in "Wb"},
-    **{f"{p}_new": partial(updated, p) for p in "Wb"},
+    **updates(),
 }
 
 

@@ -31,6 +31,7 @@ FAMILIES = {
     "s{}": ("s({})", "gradient", "the optimizer's running square for a {}"),
     "s{}_old": ("old s({})", "gradient", "the optimizer's running square for a {}, before this update"),
     "{}_new": ("new {}", "", "a {} after the update"),
+    "{}_change": ("Δ{}", "gradient", "what the update adds to a {}"),
 }
 KINDS = {
     "z": Kind("i", True, "z", "a unit's weighted sum"),
@@ -54,7 +55,7 @@ AFTERWARDS = {f"{kind}_new": kind for kind in ("z", "a", "losses", "penalty", "l
 KINDS |= {
     new: KINDS[old]._replace(words=f"{KINDS[old].words} after the update") for new, old in AFTERWARDS.items()
 }
-SHARES = ("dW_example", "db_example")
+SHARES, CHANGES = ("dW_example", "db_example"), ("W_change", "b_change")
 
 
 def maker(kind: str) -> Callable[..., Ref]:
@@ -113,6 +114,7 @@ def in_order(network: Network) -> list[Ref]:
         *(Ref(kind, n) for kind in ("losses", "penalty", "loss")),
         *(Ref(kind, l) for l in up[::-1] for kind in ("da", "slope", "delta", *gradients)),
         *(Ref(kind, l) for l in up[::-1] for kind in ("vW", "vb", "sW", "sb", "W_new", "b_new")),
+        *(Ref(kind, l) for l in up[::-1] for kind in CHANGES),
         *(Ref(kind, l) for l in up for kind in ("z_new", "a_new")),
         *(Ref(kind, n) for kind in ("losses_new", "penalty_new", "loss_new")),
     ]

@@ -5,7 +5,6 @@ for one entry. A test holds the two equal.
 """
 
 from collections.abc import Callable
-from functools import partial
 from math import log
 from typing import Any
 
@@ -15,7 +14,7 @@ from ..engine import backprop as right
 from ..engine.activations import softmax
 from ..engine.arrays import T, dot
 from ..engine.network import Equation, Network, Trace
-from .definitions import DEFINITIONS, Case, example_loss, updated
+from .definitions import DEFINITIONS, Case, Step, example_loss, updates
 from .expressions import Call, Expr, Index, Num, Ref, with_children
 from .kinds import W, a, b, da, delta, maker, y, z
 from .planting import (
@@ -75,8 +74,8 @@ def decayed(factor: Callable[[Network], float], written: Callable[[Case, Expr, E
     )
 
 
-def stepped(rate: Equation, step: Callable[[Expr, Expr, Expr], Expr]) -> Form:
-    return Form({"rate": rate}, {f"{p}_new": partial(updated, p, step=step) for p in "Wb"})
+def stepped(rate: Equation, step: Step) -> Form:
+    return Form({"rate": rate}, updates(step))
 
 
 def in_base_10(expr: Expr) -> Expr:
@@ -456,7 +455,7 @@ CATALOGUE = (
         "θ ← θ + η · ∂J/∂θ",
         "Subtract the gradient. If your $δ$ is $−∂E/∂z$, as with $y − ŷ$, then add $η · δ · a$ instead.",
         anywhere,
-        stepped(lambda t, l: -t.network.learning_rate, lambda p, eta, d: p + eta * d),
+        stepped(lambda t, l: -t.network.learning_rate, lambda eta, d: ("+", eta * d)),
     ),
     mistake(
         "learning-rate-left-out",
@@ -464,7 +463,7 @@ CATALOGUE = (
         "θ ← θ − ∂J/∂θ",
         "Multiply the gradient by $η$ before you subtract it.",
         anywhere,
-        stepped(lambda t, l: 1.0, lambda p, eta, d: p - d),
+        stepped(lambda t, l: 1.0, lambda eta, d: ("−", d)),
     ),
     mistake(
         "gradients-not-reset",

@@ -17,6 +17,7 @@ from .values import standard_name
 # What stands before the layer's number, the number, an ending, the index, and a closing bracket.
 PARTS = r"(.*?)(\d{1,6})?(_[a-z]+)?(?:\[(\d{1,9}(?:,\d{1,9})*)\])?(\)?)"
 ALIASES = {"x": "x", "yhat": "output", "h": "output", "h(x)": "output", "dz": "delta", "dE/dz": "delta"}
+ALIASES |= {"d": "delta"}  # d3 in many solutions of Ng's exercise; D is another value
 ALIASES |= {"dE/dyhat": "output_da", "cost": "loss", "J_new": "loss_new", "Err": "delta", "O": "a", "I": "z"}
 
 
@@ -117,6 +118,11 @@ def resolve(symbols: Symbols, stem: str, number: int | None, index: list[int]) -
     ).parameter == "W"
     if kind in fixed or not layered(kind):
         kind, l = fixed.get(kind, (kind, network.n))
+        if kind.startswith("losses") and number is not None and network.sizes[l] > 1:
+            raise TutorError(
+                f"it could be an example's loss or one output's part of it. Example {number} has "
+                f"{kind}[{number}]; the parts have no names."
+            )
         index = index or ([] if number is None else [number])
         if kind == "y" and symbols.numbers_units and index and index[-1] >= symbols.unit(l, 0):
             index[-1] -= symbols.unit(l, 0) - 1
@@ -128,7 +134,9 @@ def resolve(symbols: Symbols, stem: str, number: int | None, index: list[int]) -
         kind, index = KINDS[kind].family.format("b"), index[:1]
     ref = placed(symbols, Ref(kind, l), index)
     if threshold and not symbols.is_threshold(ref):
-        raise TutorError("that layer has biases, not thresholds.")
+        raise TutorError(
+            f"that layer has biases, not thresholds. If your book adds its θ, write {typed(symbols, ref)}."
+        )
     if matrix and not index and network.layers[l].bias != "none":
         return Name((ref.of(KINDS[kind].family.format("b")), ref))
     return Name((ref,), symbols.sign(ref) if threshold or kind == "delta" else 1)

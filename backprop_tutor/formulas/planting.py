@@ -37,7 +37,10 @@ class Mistake(NamedTuple):
     def plant(self, network: Network, form: int = 0, layers: Iterable[int] | None = None) -> Network:
         equations, definitions, _ = self.forms[form]
         changed = {
-            l: network.layers[l]._replace(equations=equations, definitions=definitions)
+            l: network.layers[l]._replace(
+                equations={**network.layers[l].equations, **equations},
+                definitions={**network.layers[l].definitions, **definitions},
+            )
             for l in (self.layers(network, form) if layers is None else layers)
         }
         return replace(network, layers={**network.layers, **changed})

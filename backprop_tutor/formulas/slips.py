@@ -10,6 +10,7 @@ class Slip(NamedTuple):
     story: str
     hint: str
     meant: Callable[[str], Iterable[float]]  # what the typed digits may have stood for
+    moves_the_point: bool = False
 
 
 def unswapped(text: str) -> Iterable[float]:
@@ -32,6 +33,7 @@ SLIPS = {
             "A decimal point is in the wrong place, so a number is 10 or 100 times too large or too small.",
             "Estimate the size first, and count the zeros after the point.",
             lambda text: [float(text) * factor for factor in (10, 0.1, 100, 0.01)],
+            moves_the_point=True,
         ),
         Slip(
             "swapped-digits",

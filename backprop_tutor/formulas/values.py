@@ -8,7 +8,7 @@ from ..engine.arrays import Array, quietly
 from ..engine.descent import Update
 from .definitions import Case, definition
 from .expressions import Bindings, Expr, Ref, along, evaluate
-from .kinds import AFTERWARDS, KINDS, SHARES, absence, layered, shape
+from .kinds import AFTERWARDS, CHANGES, KINDS, SHARES, absence, layered, shape
 
 PUBLIC = (
     "W b z a losses penalty loss da slope delta dW_example db_example dW db vW vb sW sb W_new b_new loss_new"
@@ -48,7 +48,7 @@ class Values:
         u, t, (letters, _, _, _, parameter, family) = self.update, self.update.trace, KINDS[kind]
         if kind == "Theta":
             return np.hstack([t.b[l], t.W[l]])
-        if kind in SHARES:  # kept for the example in focus only: all of them would be m times the network
+        if kind in SHARES + CHANGES:  # no Trace holds these; all the examples' shares would be m networks
             return self.over_entries(definition(self.case, self.lettered(Ref(kind, l))), Ref(kind, l))
         if parameter:
             flat = {"{}": u.before.theta, "{}_new": u.after.theta, "d{}_old": u.before.gradient}

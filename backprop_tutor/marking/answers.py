@@ -24,7 +24,7 @@ from ..scenario.model import MOST_NUMBERS
 from ..scenario.numbers import read_typed
 from ..scenario.tree import Node, Source, read_tree
 
-HEADER = ("scenario", "notation", "example", "variant", "set", "after", "student")
+HEADER = ("scenario", "notation", "example", "variant", "set", "after", "student", "comment")
 BLANK = (np.nan, np.nan, np.nan)
 TRANSPOSED = "Your matrices are transposed: a row for each unit of the layer before."
 COLUMNS = "Your examples are in columns."

@@ -70,7 +70,7 @@ class Row(NamedTuple):
     student: str
     id: str
     file: str
-    status: str  # passed, not passed, missing, unreadable, not run, or not on the roster
+    status: str  # passed, incomplete, not passed, missing, unreadable, not run, or not on the roster
     score: float | None = None
     earned: int | None = None
     out_of: int | None = None
@@ -79,9 +79,14 @@ class Row(NamedTuple):
     feedback: str = ""
     remark: str = ""  # for the teacher
 
+    @property
+    def passed(self) -> bool:
+        """Nothing in it is wrong, though it may be incomplete."""
+        return self.status in ("passed", "incomplete")
+
     def figures(self) -> dict[str, Any]:
         feedback = f"{self.remark} {self.feedback}".strip()
-        return dict(zip(COLUMNS, self)) | {"feedback": feedback, "passed": self.status == "passed"}
+        return dict(zip(COLUMNS, self)) | {"feedback": feedback, "passed": self.passed}
 
 
 class Marked(NamedTuple):
@@ -125,7 +130,8 @@ class Marker(NamedTuple):
     code: dict[str, Any] | None  # how to call Python files; None if they may not run
 
     def mark(self, path: Path) -> Marked:
-        student, sheet, name = owner(path, None, self.students), None, path.stem
+        student, sheet = owner(path, None, self.students), None
+        name = path.relative_to(self.folder).with_suffix("").as_posix()
 
         def row(status: str, remark: str) -> Row:
             who = (student.name, student.id) if student else (name, "")
@@ -146,11 +152,13 @@ class Marker(NamedTuple):
             else:
                 mark, remark = mark_code(self.v, path, **self.code), ""
         except TutorError as error:
-            return Marked(student, row("unreadable", " ".join(str(error).split())))
+            cause = " — ".join(map(str.strip, str(error).removeprefix(f"{path}, ").splitlines()))
+            return Marked(student, row("unreadable", cause.replace(": — ", ": ", 1)))
+        if mark.is_blank:
+            return Marked(student, row("missing", ""))
+        status = "not passed" if not mark.passed else "passed" if mark.score == 1 else "incomplete"
         figures = {column: getattr(mark, column) for column in COLUMNS[4:9]}
-        whole = row("passed" if mark.passed else "not passed", remark)._replace(
-            **figures, feedback=mark.sentence()
-        )
+        whole = row(status, remark)._replace(**figures, feedback=mark.sentence())
         return Marked(student, whole, mark)
 
     def paths(self) -> list[Path]:
@@ -171,6 +179,9 @@ class Marker(NamedTuple):
         sheets = [path for path in paths if not is_code(path)]
         done = dict(zip(sheets, on_every_core(lambda path: self.mark(path)._replace(mark=None), sheets)))
         marked = [done.get(path) or self.mark(path) for path in paths]
+        # The blank files that were handed out may still lie beside those that came back.
+        answered = {one.student for one in marked if one.student and one.row.status != "missing"}
+        marked = [one for one in marked if one.row.status != "missing" or one.student not in answered]
         tally = Counter(one.student for one in marked)
         for k, (student, row, mark) in enumerate(marked):
             if student and tally[student] > 1:
@@ -178,29 +189,40 @@ class Marker(NamedTuple):
         return marked + [Marked(s, Row(s.name, s.id, "", "missing")) for s in self.students if s not in tally]
 
     def feedback_steps(self, marked: Sequence[Marked]) -> Iterator[Step]:
-        for _, row, kept in marked:
+        names = full_names([one.row for one in marked])
+        for name, (_, row, kept) in zip(names, marked):
             if row.score is not None and (mark := kept or self.mark(self.folder / row.file).mark):
-                yield Step(f"Feedback · {printable(row.student)}", mark.blocks)
+                yield Step(f"Feedback · {printable(name)}", mark.blocks)
+
+
+def best_rows(rows: Sequence[Row]) -> list[Row]:
+    """A student with several files counts once, by the best."""
+    scored = sorted((row for row in rows if row.score is not None), key=lambda row: row.score or 0)
+    return list({row[:2] if TWICE in row.remark else row.file: row for row in scored}.values())
 
 
 def commonest(rows: Sequence[Row]) -> dict[str, int]:
-    """Each sheet counts once, for the mistake that fits it best."""
-    return dict(Counter(row.mistakes[0] for row in rows if row.mistakes).most_common())
+    """Each student counts once, for the mistake that fits best."""
+    return dict(Counter(row.mistakes[0] for row in best_rows(rows) if row.mistakes).most_common())
+
+
+def full_names(rows: Sequence[Row]) -> list[str]:
+    """With the id, where two rows share a name."""
+    tally = Counter(row.student for row in rows)
+    return [f"{row.student} ({row.id})" if row.id and tally[row.student] > 1 else row.student for row in rows]
 
 
 def class_step(rows: Sequence[Row]) -> Iterator[Block]:
-    def cells(row: Row) -> list[str | Span]:
-        name = f"{row.student} ({row.id})" if row.id and namesakes[row.student] > 1 else row.student
+    def cells(name: str, row: Row) -> list[str | Span]:
         score = Span("" if row.score is None else percent(row.score), math=True)
         return [name, score, row.status, (*row.mistakes, row.first_wrong or "")[0]]
 
-    namesakes = Counter(row.student for row in rows)
-    yield table(["student", "score", "status", "first mistake"], map(cells, rows))
-    if scores := [row.score for row in rows if row.score is not None]:
-        passed = sum(row.status == "passed" for row in rows)
+    names = full_names(rows)
+    yield table(["student", "score", "status", "first mistake"], map(cells, names, rows))
+    if best := best_rows(rows):
         yield say(
-            f"{count(len(scores), 'file')} marked: {passed:,} passed, and the mean score is "
-            f"{percent(sum(scores) / len(scores))}."
+            f"{count(len(best), 'student')} marked: {sum(row.passed for row in best):,} with nothing wrong. "
+            f"The mean score is {percent(sum(row.score or 0 for row in best) / len(best))}."
         )
     if mistakes := commonest(rows):
         yield table(
@@ -208,7 +230,7 @@ def class_step(rows: Sequence[Row]) -> Iterator[Block]:
             ([id, Span(str(number), math=True)] for id, number in mistakes.items()),
             "The commonest mistakes",
         )
-    if missing := [row.student for row in rows if row.status == "missing"]:
+    if missing := [name for name, row in zip(names, rows) if row.status == "missing"]:
         yield say("Missing: ", literal("; ".join(missing)), ".", style="warning")
     yield from (say(literal(f"{row.file}: {row.remark}"), style="note") for row in rows if row.remark)
 

@@ -77,7 +77,12 @@ def trouble(j: CodeJudgement, problem: Report) -> Iterator[Block]:
             "function:"
         )
         yield Code(ADAPTER)
-    elif problem.get("loading") and not re.match("Syntax|Indent|Tab|Import|Module", problem["failure"]):
+    elif problem["failure"] == "ModuleNotFoundError":
+        yield note(
+            "The check runs in the tutor's own Python, which lacks that module. Remove the import if the "
+            "function does not need it, or install the tutor where the module is."
+        )
+    elif problem.get("loading") and not re.match("Syntax|Indent|Tab|Import", problem["failure"]):
         yield note(
             """Put all but the definitions under `if __name__ == "__main__":`, and the check will skip it."""
         )
@@ -148,10 +153,15 @@ def code_step(j: CodeJudgement) -> Iterator[Block]:
     if j.problem:
         yield from trouble(j, j.problem)
     else:
+        first = j.outcomes[0].case
+        network = "the scenario's network"
+        if first.network.sizes != j.v.network.sizes:
+            network = (
+                f"a {'-'.join(map(str, first.network.sizes))} network, since its labels need more outputs,"
+            )
         yield say(
             literal(j.report["function"], "code"),
-            f", in the {j.style.name} style, was called on the scenario's network with several sets "
-            "of numbers.",
+            f", in the {j.style.name} style, was called on {network} with several sets of numbers.",
         )
         parts = {"dW": "weights", "db": "biases", "loss": "cost"}
         rows = (
@@ -183,6 +193,10 @@ def code_step(j: CodeJudgement) -> Iterator[Block]:
         yield rules(f"yours: {mistake.formula}")
     if j.passed:
         yield say("Passed: every gradient is right.", style="good")
+        if j.v.network.n < 3 and j.style.name != "ng":
+            yield say(
+                "Code that loops over the layers is better tested on a deeper scenario too.", style="quiet"
+            )
     elif wrong and not (j.mistakes or j.neighbours or j.problem):
         yield note(clue(j))
 

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from ..engine.activations import ACTIVATIONS
-from ..engine.arrays import Array
 from ..engine.losses import LOSSES
 from ..engine.network import PENALTY_FORMS, Network
 from ..formulas.expressions import Ref
@@ -51,9 +50,10 @@ def turned(given: Given) -> Given:
     )
 
 
-def renamed(answers: Answers, ending: str, note: str) -> Answers:
-    moved = {ref: ref.of(ref.kind + ending) for ref in answers if ref.kind in ("dW", "db")}
-    if any(new in answers for new in moved.values()):
+def renamed(answers: Answers, old: str, new: str, note: str) -> Answers:
+    """Gradients handed in under one ending, such as _sum, read under another."""
+    moved = {ref: ref.of(ref.kind[:2] + new) for ref in answers if ref.kind in (f"dW{old}", f"db{old}")}
+    if any(ref in answers for ref in moved.values()):
         return answers
     return {
         moved.get(ref, ref): given
@@ -67,10 +67,16 @@ def candidates(v: View, answers: Answers) -> Iterator[Callable[[Answers], Answer
     negated = f"Your $δ$ is {signs[0]}, where this notation has {signs[1]}."
     inside = "Your $δ$ includes the $1/m$ of the mean."
 
-    def after(note: str, kinds: tuple[str, ...], factor: float) -> Callable[[Answers], Answers]:
+    downhill = "Your gradients have the opposite sign: they are $δ · a$ with $δ = −∂E/∂z$."
+
+    def after(
+        note: str, kinds: tuple[str, ...], factor: float, own: str = ""
+    ) -> Callable[[Answers], Answers]:
         """What may go with a convention for δ."""
         return lambda found: (
-            scaled(found, kinds, factor, note) if any(note in g.notes for g in found.values()) else found
+            scaled(found, kinds, factor, own or note)
+            if any(note in g.notes for g in found.values())
+            else found
         )
 
     def square(ref: Ref) -> bool:
@@ -89,7 +95,11 @@ def candidates(v: View, answers: Answers) -> Iterator[Callable[[Answers], Answer
         COLUMNS,
     )
     yield lambda found: scaled(found, ("delta",), -1, negated)
-    yield from (after(negated, ("da",), -1), after(negated, GRADIENTS, -1))
+    yield after(negated, ("da",), -1)
+    if v.notation.delta_sign < 0:
+        yield lambda found: scaled(found, GRADIENTS, -1, downhill)
+    else:
+        yield after(negated, GRADIENTS, -1, downhill)
     if v.m > 1 and v.network.mean:
         yield lambda found: scaled(found, ("delta",), v.m, inside)
         yield from (after(inside, ("da",), v.m), after(inside, SHARES, v.m))
@@ -102,13 +112,13 @@ def candidates(v: View, answers: Answers) -> Iterator[Callable[[Answers], Answer
         if any(new in answers for new in stepped):
             yield lambda found: renamed(
                 found,
+                "",
                 "_sum",
                 "Your gradients are sums over the batch, which you divide by $m$ in the update.",
             )
     if v.m > 1 and not any(ref.kind.endswith("_new") for ref in answers):
-        yield lambda found: renamed(
-            found, "_example", f"Your gradients are those of example {v.focus + 1} alone, not of the batch."
-        )
+        alone = f"Your gradients are those of example {v.focus + 1} alone, not of the batch."
+        yield from (partial(renamed, old=old, new="_example", note=alone) for old in ("", "_sum"))
         yield partial(as_one_loss, v)
 
 
@@ -175,16 +185,23 @@ def neighbouring_networks(network: Network) -> Iterator[tuple[str, Network]]:
     for form in PENALTY_FORMS if network.lam else ():
         if form != network.penalty_form:
             yield f"a penalty with `form: {form}`", replace(network, penalty_form=form)
+    if network.lam:
+        yield "no penalty, `lambda: 0`", replace(network, lam=0.0)
 
 
 def neighbours(v: View) -> list[tuple[str, View]]:
     found = [(words, v.under(network)) for words, network in neighbouring_networks(v.network)]
-    theta: Array = v.state.theta.copy()
-    for W in v.network.unpack(theta)[0].values():
-        W[:] = W.T.copy() if W.shape[0] == W.shape[1] else W
-    if not np.array_equal(theta, v.state.theta):
-        other = View(v.name, v.scenario, v.state._replace(theta=theta), v.options, v.network)
-        found.append(("transposed weights (`weights` against `weights_from`)", other))
+    turned, negated = v.state.theta.copy(), v.state.theta.copy()
+    for W, b in zip(v.network.unpack(turned)[0].values(), v.network.unpack(negated)[1].values()):
+        W[:], b[:] = W.T.copy() if W.shape[0] == W.shape[1] else W, -b
+    for words, theta in (
+        ("transposed weights (`weights` against `weights_from`)", turned),
+        ("biases of the opposite sign (`biases` against `thresholds`)", negated),
+    ):
+        if not np.array_equal(theta, v.state.theta):
+            found.append(
+                (words, View(v.name, v.scenario, v.state._replace(theta=theta), v.options, v.network))
+            )
     return found
 
 

@@ -1,53 +1,49 @@
-"""The search for an account of a sheet: innocent ones first, then neighbours, mistakes and slips."""
+"""The search for what gave the wrong numbers on a sheet: a neighbouring scenario, mistakes, or slips.
+
+Some wrong formula or other comes near almost any number. So each account needs evidence, and the more so the
+more ways there are of choosing it.
+"""
 
 from collections.abc import Iterator
-from itertools import product
-from math import log10
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.arrays import quietly
 from ..formulas.expressions import Ref
-from ..formulas.kinds import in_order
+from ..formulas.planting import Mistake
 from ..lesson.view import View
 from .answers import Answers
-from .conventions import by_convention, differs_at_once, distance, neighbours
-from .fit import Fit, Place, only_slip
-from .rounding import FORWARD, Precision, Snap, precisions
+from .conventions import differs_at_once, distance, neighbours
+from .fit import Fit, Place
+from .precision import FORWARD, Habit
+from .reading import Reading
 from .suspects import Suspect, suspected, suspects
 
+# Digits of evidence: to name a mistake, to be sure of it, and to name it beside a slip or another mistake.
+ALONE, SURE, BESIDE = 0.5, 2, 2.5
+# The odds that a slip must beat: where slips leave nothing unexplained, and among other wrong numbers.
+SLIP, SLIP_AMONG_OTHERS = 10, 1000
+MOST_FOR_PAIRS = 1000  # parameters; there are thousands of pairs to try
 MOST_SLIPS = 12  # more wrong numbers than this are no slips of the pen
-
-
-def snaps(precision: Precision) -> Iterator[Snap]:
-    """Learners who keep z and a to far fewer digits than the rest."""
-    decimals = round(-log10(precision.unit))
-    coarse = [Precision(10.0**-d, None) for d in dict.fromkeys((2, 3, decimals - 2)) if 2 <= d < decimals]
-    coarse += [Precision(1e-300, figures) for figures in (3, 4) if figures < (precision.figures or 0)]
-    return (Snap(*habit) for habit in product(coarse, (False, True), ("a", "za", "za·")))
 
 
 class Explanation(NamedTuple):
     suspect: Suspect
-    fit: Fit
+    fit: Fit  # of the sheet, under this mistake
+    evidence: float
     slip: tuple[Place, str] | None = None
+    second: "Explanation | None" = None  # another mistake, for the wrong numbers that are left
 
 
-class Diagnosis:
+class Diagnosis(Reading):
     @quietly
     def __init__(self, v: View, handed_in: Answers, explain: bool = True) -> None:
-        self.v, self.order = v, {ref: k for k, ref in enumerate(in_order(v.network))}
+        super().__init__(v, handed_in)
         self.explanations: list[Explanation] = []
         self.neighbours: list[str] = []
         self.slips: dict[Place, str] = {}
-        handed_in = self.taking_zeros_seriously(handed_in)
-        self.fits = [self.fit_of(handed_in)]
-        if self.fits[0].misses and (other := by_convention(v, handed_in)) is not handed_in:
-            self.fits.append(self.fit_of(other))
-        self.fit = next((fit for fit in self.trials() if not fit.misses), None) or min(
-            self.fits, key=lambda fit: fit.count
-        )
         if self.fit.misses and explain:
             self.explain()
         elif explain:
@@ -67,56 +63,17 @@ class Diagnosis:
             rival = suspected(v, suspect)
             if (
                 distance(fit.answers, rival.values) < near
-                and not (theirs := Fit(rival, fit.answers, fit.precision)).misses
+                and not (theirs := Fit(rival, fit.answers, fit.habit)).misses
             ):
-                self.explanations.append(Explanation(suspect, theirs))
+                self.explanations.append(Explanation(suspect, theirs, ALONE))
         if self.explanations:
             fit.blame(far)
-
-    def fit_of(self, answers: Answers) -> Fit:
-        ordered = dict(sorted(answers.items(), key=lambda item: self.order[item[0]]))
-        return Fit(self.v, ordered, precisions(ordered, self.v.values))
-
-    def taking_zeros_seriously(self, answers: Answers) -> Answers:
-        """A bare 0 is only too coarse, unless the learner went on to compute with it."""
-        truth = self.v.values.array
-        if not any(
-            ((given.value == 0) & (given.unit > 0.05) & (truth(ref) != 0)).any()
-            for ref, given in answers.items()
-        ):
-            return answers
-        unit = precisions(answers, self.v.values)[0].unit
-        sharp = {
-            ref: g._replace(unit=np.where(g.value == 0, np.minimum(g.unit, unit), g.unit))
-            for ref, g in answers.items()
-        }
-        strict, lenient = self.fit_of(sharp), self.fit_of(answers)
-        used = any(
-            (lenient.right[ref] & ~strict.right[ref] & (g.value != 0)).any() for ref, g in answers.items()
-        )
-        return sharp if used else answers
-
-    def trials(self) -> Iterator[Fit]:
-        """Every innocent reading, before anyone is blamed."""
-        yield from self.fits
-        fit = min(self.fits, key=lambda fit: fit.misses)
-        given, rest = fit.answers, fit.precision[1]
-        if all(Ref("a", l) in given and given[Ref("a", l)].answered.all() for l in self.v.network.layers):
-            return
-        typed = [(ref.kind, g.value) for ref, g in given.items() if ref.kind in FORWARD]
-        possible = [
-            snap
-            for snap in snaps(rest)
-            if not any((abs(snap.apply(k, x) - x) > 1e-9).any() for k, x in typed)
-        ]
-        if possible and not Fit(self.v, given, (Precision(0.01, 3), rest)).misses:
-            yield from (Fit(self.v, given, (snap.precision, rest), snap) for snap in possible)
 
     def is_promising(self, rival: View, fit: Fit, slips: int = 1) -> bool:
         """A quick test: the rival must come nearer to all the wrong answers, but for a slip."""
         far, evidence = 0, False
         for ref, mask in fit.wrong.items():
-            given, truth, theirs = fit.answers[ref], self.v.values.array(ref), rival.values.array(ref)
+            given, truth, theirs = fit.answers[ref], fit.v.values.array(ref), rival.values.array(ref)
             room = 0.5 * np.abs(given.value - truth) + 3 * (fit.walk.expected(ref)[1] + given.unit)
             far += int((mask & ~((np.abs(given.value - theirs) <= room) & (theirs != truth))).sum())
             if far > min(slips, fit.count - 1):
@@ -128,30 +85,40 @@ class Diagnosis:
     def refit(self, rival: View, fit: Fit) -> Fit:
         """With only a value or two to go on, a rival gets no allowance for a coarser z and a."""
         shown = fit.count > 2 or any(ref.kind in FORWARD for ref in fit.answers)
-        return Fit(rival, fit.answers, fit.precision if shown else (fit.precision[1],) * 2)
+        return Fit(rival, fit.answers, fit.habit if shown else Habit(fit.habit.rest, fit.habit.rest))
 
-    def idle_value(self, ref: Ref) -> Any:
-        """What costs no work to write: the old weight for a new one, and otherwise 0."""
-        is_new = ref.kind in ("W_new", "b_new")
-        return self.v.values.array(ref.of(ref.kind[0]))[tuple(map(int, ref.index))] if is_new else 0.0
-
-    def worth_trying(self, fit: Fit) -> Iterator[Suspect]:
-        """A mistake explains nothing in a value handed in whole and right, or after the last wrong one."""
-        last = max(self.order[ref] for ref, mask in fit.wrong.items() if mask.any())
+    def worth_trying(self, fit: Fit, last: Ref) -> Iterator[Suspect]:
+        """A mistake explains nothing in a value handed in whole and right, or after the `last` wrong one."""
         cleared = {ref for ref, right in fit.right.items() if right.all()}
-        open_ = {ref for ref, place in self.order.items() if place <= last} - cleared
-        return (suspect for suspect in suspects(self.v.network) if suspect.replaces & open_)
+        open_ = {ref for ref, place in self.order.items() if place <= self.order[last]} - cleared
+        return (suspect for suspect in suspects(fit.v.network) if suspect.replaces & open_)
 
     def candidates(self, fit: Fit) -> Iterator[Explanation]:
         """One form of a mistake is enough, if it fits."""
         fitted = set()
-        for suspect in self.worth_trying(fit):
+        for suspect in self.worth_trying(fit, [*fit.wrong][-1]):
             if suspect.mistake.id not in fitted and self.is_promising(
-                rival := suspected(self.v, suspect), fit
+                rival := suspected(fit.v, suspect), fit
             ):
-                yield (found := Explanation(suspect, self.refit(rival, fit)))
-                if not found.fit.misses:
+                theirs = self.refit(rival, fit)
+                yield Explanation(suspect, theirs, fit.evidence(theirs) if theirs.count <= 1 else 0)
+                if not theirs.misses:
                     fitted.add(suspect.mistake.id)
+
+    def accounts(self, fits: list[Fit]) -> Iterator[list[tuple[Fit, Explanation]]]:
+        """Each kind of account, the simplest first."""
+        found = [(fit, explanation) for fit in fits for explanation in self.candidates(fit)]
+        yield [(fit, e) for fit, e in found if not e.fit.misses and e.evidence >= ALONE]
+        if self.neighbours:
+            return
+        slipped = ((fit, e, next(e.fit.places())) for fit, e in found if e.fit.count == 1 < fit.count)
+        yield [
+            (fit, e._replace(slip=(place, id)))
+            for fit, e, place in slipped
+            if e.evidence >= BESIDE and (id := e.fit.slip(place, SLIP))
+        ]
+        yield [(self.fit, e) for e in self.reproducing_a_lone_value()]
+        yield [(self.fit, e) for e in self.pairs()]
 
     def explain(self) -> None:
         v, fits = self.v, [fit for fit in self.fits if fit.count]
@@ -165,22 +132,18 @@ class Diagnosis:
                 self.is_promising(rival, fit, slips=0) and not self.refit(rival, fit).misses for fit in fits
             ):
                 self.neighbours.append(words)
-        found = [(fit, explanation) for fit in fits for explanation in self.candidates(fit)]
-        whole = [(fit, e) for fit, e in found if not e.fit.misses]
-        if not whole and not self.neighbours:
-            whole = [
-                (fit, e._replace(slip=slip))
-                for fit, e in found
-                if fit.count > 1 and (slip := only_slip(e.fit))
-            ]
-            whole = whole or [(self.fit, e) for e in self.reproducing_a_lone_value()]
-        whole.sort(key=lambda pair: round(distance(pair[0].answers, pair[1].fit.v.values), 9))
-        if whole:
-            self.fit, self.explanations = whole[0][0], [e for _, e in whole]
-        if whole and (slip := self.explanations[0].slip):
+        if best := next(filter(None, self.accounts(fits)), None):
+            best.sort(key=lambda pair: round(distance(pair[0].answers, pair[1].fit.v.values), 9))
+            self.fit, self.explanations = best[0][0], [e for _, e in best]
+        if best and (slip := self.explanations[0].slip):
             self.slips = dict([slip])
-        elif not self.neighbours and self.fit.count <= (1 if whole else MOST_SLIPS):
-            self.slips = {place: id for place in self.fit.places() if (id := self.fit.slip(place))}
+        elif not self.neighbours and self.fit.count <= (1 if best else MOST_SLIPS):
+            self.slips = self.slips_at(SLIP)
+            if len(self.slips) < self.fit.count:
+                self.slips = self.slips_at(SLIP_AMONG_OTHERS)
+
+    def slips_at(self, odds: float) -> dict[Place, str]:
+        return {place: id for place in self.fit.places() if (id := self.fit.slip(place, odds))}
 
     def reproducing_a_lone_value(self) -> Iterator[Explanation]:
         """Six digits do not agree by chance, even if the rest of the sheet is right."""
@@ -191,9 +154,44 @@ class Diagnosis:
         for suspect in suspects(self.v.network) if given.figures[at] >= 6 else ():
             rival = suspected(self.v, suspect)
             if abs(given.value[at] - rival.values.array(ref)[at]) <= 2 * given.unit[at]:
-                yield Explanation(suspect, Fit(rival, {}, self.fit.precision))
+                yield Explanation(suspect, Fit(rival, {}, self.fit.habit), 6)
+
+    @cached_property
+    @quietly
+    def leads(self) -> list[Explanation]:
+        """Mistakes that give the first wrong array, though wrong numbers remain after it."""
+        fit, found = self.fit, []
+        if len(fit.wrong) < 2 or self.v.network.size > MOST_FOR_PAIRS:
+            return []
+        first = next(iter(fit.wrong))
+        early = {ref: given for ref, given in fit.answers.items() if self.order[ref] <= self.order[first]}
+        so_far = Fit(self.v, early, fit.habit)
+        for suspect in self.worth_trying(fit, first):
+            if self.is_promising(rival := suspected(self.v, suspect), so_far, slips=0):
+                theirs = Fit(rival, fit.answers, fit.habit)
+                if theirs.count and not theirs.wrong.keys() & early.keys():
+                    found.append(Explanation(suspect, theirs, fit.evidence(theirs)))
+        return sorted((e for e in found if e.evidence >= BESIDE), key=lambda e: e.fit.count)
+
+    def pairs(self) -> Iterator[Explanation]:
+        """A lead, and another mistake that then gives all the rest."""
+        for lead in self.leads[:4]:
+            for e in self.candidates(lead.fit):
+                if (
+                    not e.fit.misses
+                    and e.evidence >= BESIDE
+                    and e.suspect.mistake is not lead.suspect.mistake
+                ):
+                    yield lead._replace(second=e)
+
+    @property
+    def named(self) -> list[Mistake]:
+        """Every mistake that fits, best first. Those that would be a second one come last."""
+        seconds = (e.second for e in self.explanations if e.second)
+        return list(
+            {e.suspect.mistake.id: e.suspect.mistake for e in (*self.explanations, *seconds)}.values()
+        )
 
     @property
     def mistakes(self) -> list[str]:
-        """Every one that fits, best first."""
-        return list(dict.fromkeys([*(e.suspect.mistake.id for e in self.explanations), *self.slips.values()]))
+        return [*(mistake.id for mistake in self.named), *dict.fromkeys(self.slips.values())]

@@ -12,11 +12,14 @@ from ..errors import either
 from ..formulas.digits import count, show
 from ..formulas.expressions import Ref
 from ..formulas.kinds import KINDS, entries, in_order
+from ..formulas.planting import Mistake
 from ..formulas.printing import Span
-from ..formulas.slips import SLIPS
+from ..formulas.slips import SLIPS, Slip
 from ..formulas.values import standard_name
 from ..lesson.topics import side_by_side
 from ..lesson.view import View, first_difference
+from .doubts import doubts, is_sure
+from .exercise import worked_from_asked
 from .fit import Place
 from .judging import Judgement
 
@@ -116,16 +119,19 @@ def telling_value(j: Judgement, rivals: Sequence[View]) -> Ref | None:
     for ref in in_order(j.v.network):
         for entry, _ in zip(entries(j.v.network, ref), range(8)):
             distinct = len({float(f"{rival.values[entry]:.2e}") for rival in rivals})
-            if ref not in j.fit.answers and distinct > most and not ref.kind.endswith(("_sum", "_example")):
+            if (
+                ref not in j.fit.answers
+                and distinct > most
+                and not ref.kind.endswith(("_sum", "_example", "_change"))
+            ):
                 best, most = entry, distinct
     return best
 
 
 def named(j: Judgement) -> list[tuple[str, str, str]]:
     """The id, story and hint of each mistake that fits."""
-    found = {e.suspect.mistake.id: (e.suspect.mistake.story, e.suspect.mistake.hint) for e in j.explanations}
-    found |= {id: (SLIPS[id].story, SLIPS[id].hint) for id in j.slips.values()}
-    return [(id, *words) for id, words in found.items()]
+    found: list[Mistake | Slip] = [*j.named, *(SLIPS[id] for id in dict.fromkeys(j.slips.values()))]
+    return [(entry.id, entry.story, entry.hint) for entry in found]
 
 
 def lines(j: Judgement, place: Place) -> Iterator[Block]:
@@ -133,12 +139,13 @@ def lines(j: Judgement, place: Place) -> Iterator[Block]:
     entry, right = j.entry(place), j.v.seen(digits=decimals(j, place))
     if not j.explanations or (place in j.slips and j.explanations[0].slip):
         yield Worked(right.pen.symbol(entry), [(typed_number(j, place),)], label="yours")
-        yield right.worked(entry)._replace(label="right")
+        yield worked_from_asked(right, entry)._replace(label="right")
         return
     wrong = right.under(j.explanations[0].suspect.network)
     root = first_difference(wrong, right)
-    # A lone value may come from a mistake that the rest of the sheet does not share.
-    labels = ("yours" if j.explanations[0].fit.answers else "wrong", "right")
+    # The line is not "yours" if the match is loose, or if the rest of the sheet does not share the mistake.
+    is_theirs = j.explanations[0].fit.answers and is_sure(j)
+    labels = ("yours" if is_theirs else "wrong", "right")
     if root and (root.kind, root.layer) != (entry.kind, entry.layer):
         yield from side_by_side(wrong, right, root, labels)
         yield say("That leads to:")
@@ -167,14 +174,12 @@ def diagnosis(j: Judgement, place: Place) -> Iterator[Block]:
         telling = telling_value(j, list(rivals.values()))
         apart = f" Hand in `{v.typed(telling)}` to tell them apart." if telling else ""
         yield say(f"{len(rivals)} mistakes would give these numbers; the lines above show the first.{apart}")
+    later = {id: place for place, id in reversed(j.slips.items())}
+    later |= {e.second.suspect.mistake.id: next(e.fit.places()) for e in j.explanations[::-1] if e.second}
     for id, story, hint in found:
-        where = [v.pen.symbol(j.entry(p)) for p, slip in j.slips.items() if slip == id][:1]
-        yield note(Span(id, "strong"), " in " if where else "", *where, f": {story} {hint}")
-    if not found and not j.neighbours:
-        yield note(
-            "No known mistake fits all these numbers. Work the right line on a calculator, and "
-            "compare its parts with yours."
-        )
+        where: list[str | Span] = [" in ", v.pen.symbol(j.entry(later[id]))] if id in later else []
+        yield note(Span(id, "strong"), *where, f": {story} {hint}")
+    yield from doubts(j, place)
     yield say("To see where the right value comes from:")
     example = entry.example + 1 if isinstance(entry.example, int) else v.options.example
     yield Code(
@@ -235,5 +240,5 @@ def in_a_sentence(j: Judgement, asked: Sequence[Ref]) -> str:
         f"The first wrong value is {j.v.typed(entry)}: {typed_number(j, place).text} should be "
         f"{j.v.pen.number(entry, decimals(j, place)).text}."
     )
-    words += [f"{id}: {story} {hint}" for id, story, hint in named(j)[:2]]
+    words += [f"{'' if is_sure(j) else 'Perhaps '}{id}: {story} {hint}" for id, story, hint in named(j)[:2]]
     return " ".join(words).replace("$", "").replace("`", "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 from math import log10
 
 import numpy as np
@@ -11,21 +12,20 @@ from ..formulas.expressions import Ref
 from ..formulas.slips import SLIPS
 from ..lesson.view import View
 from .answers import Answers
-from .rounding import FORWARD, Precision, Snap, Walk, rounds_to
+from .precision import Habit
+from .rounding import Walk, rounds_to
 
 Place = tuple[Ref, tuple[int, ...]]  # an array, and a position in it
 
 
 class Fit:
-    def __init__(
-        self, v: View, answers: Answers, precision: tuple[Precision, Precision], snap: Snap | None = None
-    ) -> None:
-        self.v, self.answers, self.precision, self.snap = v, answers, precision, snap
+    def __init__(self, v: View, answers: Answers, habit: Habit) -> None:
+        self.v, self.answers, self.habit = v, answers, habit
         self.exact = {ref: rounds_to(given, v.values.array(ref)) for ref, given in answers.items()}
         self.settled = {
             ref
             for ref, exact in self.exact.items()
-            if (exact & (answers[ref].unit < 1.001 * precision[ref.kind not in FORWARD].unit)).all()
+            if (exact & (answers[ref].unit < 1.001 * habit.of(ref).unit)).all()
         }
         self.right, self.missed = dict(self.exact), {}
         for ref, given in answers.items():
@@ -36,11 +36,11 @@ class Fit:
 
     @cached_property
     def walk(self) -> Walk:
-        return Walk(self.v.values, self.answers, self.precision, self.settled, snap=self.snap)
+        return Walk(self.v.values, self.answers, self.habit, self.settled)
 
     @cached_property
     def following(self) -> Walk:
-        return Walk(self.v.values, self.answers, self.precision, self.settled, follow=True, snap=self.snap)
+        return Walk(self.v.values, self.answers, self.habit, self.settled, follow=True)
 
     @cached_property
     def wrong(self) -> dict[Ref, Array]:
@@ -60,26 +60,36 @@ class Fit:
     def places(self) -> Iterator[Place]:
         return ((ref, tuple(at)) for ref, mask in self.wrong.items() for at in np.argwhere(mask).tolist())
 
-    def slip(self, place: Place) -> str | None:
+    def evidence(self, rival: "Fit") -> float:
+        """By how many digits the rival comes nearer to the wrong answers. Chance gives 2 once in 100."""
+        gains: dict[float, float] = {}
+        for ref, mask in self.wrong.items():
+            given, mended = self.answers[ref], mask & rival.right[ref]
+            ours, theirs = (
+                np.abs(given.value - walk.expected(ref)[0]) for walk in (self.following, rival.walk)
+            )
+            theirs = np.minimum(theirs, np.abs(given.value - rival.v.values.array(ref)))
+            gain = np.log10(
+                ours / np.maximum(theirs, np.minimum(given.unit, self.habit.rest.unit) / 2 + 1e-300)
+            )
+            gains |= zip(
+                np.abs(given.value[mended][:100]).tolist(), gain[mended].tolist()
+            )  # a copy adds nothing
+        return sum(sorted(gain for gain in gains.values() if gain > 0)[-3:])
+
+    def slip(self, place: Place, odds: float) -> str | None:
+        """The slip that best gives this answer, if chance comes so near less than once in `odds`."""
         ref, at = place
         value, unit = float(self.answers[ref].value[at]), float(self.answers[ref].unit[at])
         if not (value and unit) or abs(value) > 1e15:
             return None
-        text = f"{value:.{max(0, round(-log10(unit)))}f}"
-        slack = self.precision[ref.kind not in FORWARD].slack
+        text, found = f"{value:.{max(0, round(-log10(unit)))}f}", {}
+        ranges = [(self.v.values.array(ref), 0 * self.walk.expected(ref)[1])]
+        ranges += [walk.expected(ref) for walk in (self.walk, self.following)]
         for slip in SLIPS.values():
-            for meant in slip.meant(text):
-                for mid, radius in (self.walk.expected(ref), self.following.expected(ref)):
-                    room = radius[at] + max(unit * abs(meant / value), min(unit, slack(meant)))
-                    if abs(meant - mid[at]) <= room < abs(meant - value) / 4:
-                        return slip.id
-        return None
-
-
-def only_slip(fit: Fit) -> tuple[Place, str] | None:
-    """The one wrong number that is left under a mistake, if a slip explains it."""
-    if fit.count != 1:
-        return None
-    place = next(fit.places())
-    slip = fit.slip(place)
-    return (place, slip) if slip else None
+            for meant, (mid, radius) in product(slip.meant(text), ranges):
+                own = unit * abs(meant / value) if slip.moves_the_point else unit
+                miss, gap = abs(meant - mid[at]), min(abs(meant - value), 2 * abs(meant))
+                if miss <= radius[at] + max(own, min(unit, self.habit.of(ref).slack(meant))):
+                    found[gap / max(miss, own / 2)] = slip.id
+        return found[max(found)] if found and max(found) > odds else None

@@ -13,6 +13,10 @@ from .diagnosis import Diagnosis
 from .fit import Place
 
 
+def is_right(verdict: Array) -> Array:
+    return np.asarray((verdict == "correct") | (verdict == "rounding") | (verdict == "convention"))
+
+
 class Judgement(Diagnosis):
     def is_idle(self, ref: Ref) -> Array:
         given = self.fit.answers[ref]
@@ -42,7 +46,7 @@ class Judgement(Diagnosis):
         found, real = {}, False
         for ref, verdict in self.verdicts.items():
             given, idle = self.fit.answers[ref], self.is_idle(ref)
-            right = (verdict == "correct") | (verdict == "rounding") | (verdict == "convention")
+            right = is_right(verdict)
             follows = verdict == "follows"
             real |= ((right | follows) & ~idle).any()
             # A result may be too small to show at the digits asked for. But a 0 from a δ of 0 is no work.
@@ -50,7 +54,17 @@ class Judgement(Diagnosis):
             if (follows & idle).any():
                 follows &= ~idle | as_asked & (self.fit.following.expected(ref)[0] != self.idle_value(ref))
             found[given.origin] = right | follows | (verdict == "too-coarse") & as_asked
-        return found if real else {}
+        return found if real and not self.is_foreign else {}
+
+    @property
+    def is_foreign(self) -> bool:
+        """Nothing is right, nothing explains it, and most does not even follow: these are other numbers."""
+        fit = self.fit
+        if self.explanations or self.neighbours or 2 * fit.count <= fit.misses:
+            return False
+        return not any(
+            (is_right(verdict) & ~self.is_idle(ref)).any() for ref, verdict in self.verdicts.items()
+        )
 
     @property
     def copies_the_weights(self) -> bool:

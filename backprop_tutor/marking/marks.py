@@ -1,5 +1,6 @@
 """One piece of work, marked: numbers or code."""
 
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ class Mark(NamedTuple):
     answers: Callable[[], list[dict[str, Any]]]
     blocks: Callable[[], Iterable[Block]]
     sentence: Callable[[], str]
+    is_blank: bool = False
 
     @property
     def score(self) -> float:
@@ -40,8 +42,11 @@ class Mark(NamedTuple):
         }
 
 
-def sheet_options(sheet: Sheet, options: Options) -> Options:
-    """The options that a sheet states, where the command line does not."""
+def sheet_options(sheet: Sheet, options: Options, own_scenario: bool = False) -> Options:
+    """The options that a sheet states, where the command line does not.
+
+    `set` can change the whole exercise, so it counts only where the sheet chooses the scenario too.
+    """
     header = sheet.header
     own = {
         key: header.text(key)
@@ -49,6 +54,12 @@ def sheet_options(sheet: Sheet, options: Options) -> Options:
         if key in header and getattr(options, key) is None
     }
     settings = [scalar(node, str) for node in items(header["set"])] if "set" in header else []
+    for setting in () if own_scenario else settings:
+        if setting.replace(" ", "") not in (given.replace(" ", "") for given in options.set):
+            raise header["set"].error(
+                "This changes the scenario that the work is to be marked by. If that is meant, add "
+                f"--set {shlex.quote(setting)}."
+            )
     return options._replace(**own, set=list(dict.fromkeys([*settings, *options.set])))
 
 
@@ -78,6 +89,7 @@ def mark_sheet(v: View, sheet: Sheet) -> Mark:
         answers=partial(feedback.answer_figures, j),
         blocks=partial(feedback.feedback_step, j, entries),
         sentence=partial(feedback.in_a_sentence, j, entries),
+        is_blank=not j.fit.answers,
     )
 
 

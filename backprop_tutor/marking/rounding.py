@@ -4,9 +4,9 @@ Every intermediate result may be off by one unit in its last place. An accepted 
 again, since the learner went on from it.
 """
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,67 +15,10 @@ from ..formulas.definitions import definition, is_given
 from ..formulas.expressions import Bindings, Call, Expr, Num, Op, Ref, Sum, add_up, along, spread
 from ..formulas.kinds import SHARES, has_rows
 from ..formulas.values import Values, position
-from .answers import Answers, Given, place_value
+from .answers import Answers, Given
+from .precision import FORWARD, Habit, Precision, Snap
 
 Range = tuple[Any, Any]  # midpoint and radius
-FORWARD = ("z", "a", "z_new", "a_new")
-
-
-class Precision(NamedTuple):
-    unit: float  # of the last decimal
-    figures: float | None  # None where the learner plainly keeps decimals
-
-    def slack(self, values: Any) -> Any:
-        figures = place_value(values, self.figures) if self.figures else 1e-12 * np.abs(values)
-        return np.maximum(self.unit, figures) * (values != 0)
-
-
-class Snap(NamedTuple):
-    """One exact habit of rounding the forward pass."""
-
-    precision: Precision
-    truncates: bool
-    rounds: str  # "a", "za", or "za·" for the products too
-
-    def apply(self, kind: str, values: Any) -> Any:
-        if kind[0] not in self.rounds:
-            return values
-        unit = np.maximum(self.precision.slack(values), 1e-300)
-        return (np.trunc if self.truncates else np.round)(values / unit * (1 + 1e-12)) * unit
-
-
-def precision_of(givens: Iterable[tuple[Given, Array]]) -> Precision | None:
-    """How the learner rounds, judged by the answers that needed rounding."""
-    by_kind: dict[str, list[Array]] = {}
-    for given, truth in givens:
-        rounded = np.abs(given.value - truth) > 1e-13 * np.abs(truth)
-        if (rounded := rounded & (given.value != 0)).any():
-            by_kind.setdefault(given.origin.kind, []).append(
-                np.stack([given.unit[rounded], given.figures[rounded]])
-            )
-    kinds = [np.hstack(arrays) for arrays in by_kind.values()]
-    if not kinds:
-        return None
-    # Dropped zeros only coarsen, so take each kind's finest. Then take the median, against one odd kind.
-    finest = sorted(units.min() for units, _ in kinds)
-    unit = min(finest[len(finest) // 2], 0.01)
-    units, figures = np.hstack(kinds)
-    keeps_decimals = np.mean(units == unit) >= 0.7 and np.sum(figures[units == unit] < figures.max()) > 1
-    keeps_decimals &= not ((figures == figures.max()) & (units > unit)).any()
-    most = sorted(figures.max() for _, figures in kinds)[(len(kinds) - 1) // 2]
-    return Precision(float(unit), None if keeps_decimals else max(float(most), 3))
-
-
-def precisions(answers: Answers, truth: Values) -> tuple[Precision, Precision]:
-    """For z and a, and for the rest. If no z or a was handed in, they may have had a digit less."""
-    pairs = [(ref.kind in FORWARD, (given, truth.array(ref))) for ref, given in answers.items()]
-    forward, rest = (
-        precision_of(pair for group, pair in pairs if group == wanted) for wanted in (True, False)
-    )
-    rest = rest or forward or Precision(1e-15, None)
-    return forward or Precision(
-        min(10 * rest.unit, max(rest.unit, 0.01)), rest.figures and max(rest.figures - 1, 3)
-    ), rest
 
 
 def rounds_to(given: Given, mid: Any, radius: Any = 0.0) -> Array:
@@ -88,17 +31,11 @@ class Walk:
     """The range of each value, from its definition and the earlier answers, computed when asked for."""
 
     def __init__(
-        self,
-        values: Values,
-        answers: Answers,
-        precision: tuple[Precision, Precision],
-        settled: Container[Ref],
-        follow: bool = False,
-        snap: Snap | None = None,
+        self, values: Values, answers: Answers, habit: Habit, settled: Container[Ref], follow: bool = False
     ) -> None:
         """`settled` answers are whole and exact. With `follow`, go on from wrong answers too."""
-        self.values, self.answers, self.precision, self.settled = values, answers, precision, settled
-        self.follow, self.snap = follow, snap
+        self.values, self.answers, self.habit, self.settled = values, answers, habit, settled
+        self.follow = follow
         self.formulas: dict[Ref, tuple[Range, bool]] = {}
         self.onwards: dict[Ref, Range] = {}
         if values.network.n > 10:  # in order, so that a deep network does not recurse deeply
@@ -123,7 +60,7 @@ class Walk:
         if has_rows(ref.kind):
             env["e"] = along("e", np.arange(values.case.m))
         expr = definition(values.case, values.lettered(ref))
-        mid, radius = self.carry(expr, env, self.precision[ref.kind not in FORWARD])
+        mid, radius = self.carry(expr, env, ref)
         everywhere = np.zeros(np.broadcast(0, *env.values()).shape)
         mid, radius = (mid + everywhere).reshape(truth.shape), (radius + everywhere).reshape(truth.shape)
         if not (known := np.isfinite(mid + radius)).all():  # ln of a value that may round to 0: anything goes
@@ -134,68 +71,75 @@ class Walk:
         """What the learner may have gone on with."""
         if ref not in self.onwards:
             if is_given(ref):
-                self.onwards[ref] = self.values.array(ref), 0.0
+                self.onwards[ref] = self.start(ref)
             elif ref in self.settled:
                 self.onwards[ref] = self.answers[ref].value, self.answers[ref].unit
             else:
                 self.onwards[ref] = self.restarted(ref) if ref in self.answers else self.unseen(ref)
         return self.onwards[ref]
 
+    def start(self, ref: Ref) -> Range:
+        """A long starting value may have been copied short, or come from the learner's own last update."""
+        mid, radius = loosened((self.values.array(ref), 0.0), self.habit.rest)
+        return mid, radius * (3 if self.values.case.t > 1 and ref.kind not in ("a", "y") else 1)
+
     def unseen(self, ref: Ref) -> Range:
         mid, radius = self.expected(ref)
-        if self.snap and ref.kind in FORWARD:
-            return through(partial(self.snap.apply, ref.kind), (mid, radius))
+        if self.habit.snap and ref.kind in FORWARD:
+            return snapped((mid, radius), self.habit.snap, ref.kind)
         if self.formulas[ref][1]:
             return mid, radius
-        return loosened((mid, radius if radius.any() else 0.0), self.precision[ref.kind not in FORWARD])
+        return loosened((mid, radius), self.habit.of(ref))
 
     def restarted(self, ref: Ref) -> Range:
         """From the digits typed, or from the fuller number behind them."""
         given, (mid, radius), fits = self.answers[ref], self.expected(ref), self.fits(ref)
+        mid = np.where(np.abs(mid - given.value) <= 1e-13 * np.abs(mid), given.value, mid)  # 0.1 + 0.2 is 0.3
         low = np.minimum(np.maximum(mid - radius, given.value - given.unit), given.value)
         high = np.maximum(np.minimum(mid + radius, given.value + given.unit), given.value)
         if fits.all():
             return (low + high) / 2, (high - low) / 2
         mid, radius = self.unseen(ref)
         if self.follow:
-            slack = np.minimum(given.unit, self.precision[ref.kind not in FORWARD].slack(given.value))
+            slack = np.minimum(given.unit, self.habit.of(ref).slack(given.value))
             mid, radius = np.where(given.answered, given.value, mid), np.where(given.answered, slack, radius)
         return np.where(fits, (low + high) / 2, mid), np.where(fits, (high - low) / 2, radius)
 
-    def lookup(self, ref: Ref, env: Bindings, precision: Precision) -> Range:
+    def lookup(self, ref: Ref, env: Bindings, goal: Ref) -> Range:
         where = position(ref, env)
         if ref.kind not in SHARES:
             mid, radius = self.onward(Ref(ref.kind, ref.layer))
             return mid[where], radius[where] if isinstance(radius, np.ndarray) and radius.ndim else radius
-        share = self.operand(definition(self.values.case, ref), env, precision)
+        share = self.operand(definition(self.values.case, ref), env, goal)
         if Ref(ref.kind, ref.layer) not in self.answers:
             return share
         own, here = self.onward(Ref(ref.kind, ref.layer)), where[0] == self.values.focus
         return np.where(here, own[0][where[1:]], share[0]), np.where(here, own[1][where[1:]], share[1])
 
-    def operand(self, expr: Expr, env: Bindings, precision: Precision) -> Range:
+    def operand(self, expr: Expr, env: Bindings, goal: Ref) -> Range:
         """A part of a formula, which may have been written down and rounded."""
-        found = self.carry(expr, env, precision)
+        found = self.carry(expr, env, goal)
         rounded = (isinstance(expr, Op) and expr.symbol not in "+−") or (
             isinstance(expr, Call) and expr.symbol != "−"
         )
-        if rounded and self.snap and precision is self.precision[0]:
-            return through(partial(self.snap.apply, "·"), found)
-        return loosened(found, precision) if rounded else found
+        if rounded and self.habit.snap and goal.kind in FORWARD:
+            return snapped(found, self.habit.snap, "·")
+        return loosened(found, self.habit.of(goal)) if rounded else found
 
-    def carry(self, expr: Expr, env: Bindings, precision: Precision) -> Range:
+    def carry(self, expr: Expr, env: Bindings, goal: Ref) -> Range:
+        """The range of a part of the formula for `goal`."""
         if isinstance(expr, Ref):
-            return self.lookup(expr, env, precision)
+            return self.lookup(expr, env, goal)
         if isinstance(expr, Op):
             return combined(
-                expr.symbol, self.operand(expr.left, env, precision), self.operand(expr.right, env, precision)
+                expr.symbol, self.operand(expr.left, env, goal), self.operand(expr.right, env, goal)
             )
         if isinstance(expr, Call):
-            return through(expr.function, self.operand(expr.body, env, precision))
+            return through(expr.function, self.operand(expr.body, env, goal))
         if isinstance(expr, Sum):
             mid, radius = 0.0, 0.0
             for part in spread(expr, env):
-                terms, radii = self.operand(expr.body, part, precision)
+                terms, radii = self.operand(expr.body, part, goal)
                 mid = mid + add_up(terms, expr.letter, part)
                 radius = radius + (add_up(radii, expr.letter, part) if np.any(radii) else 0.0)
             return mid, radius
@@ -204,15 +148,21 @@ class Walk:
 
 
 def loosened(found: Range, precision: Precision) -> Range:
+    """After rounding, which leaves a short, exact number alone."""
     mid, radius = found
     slack = precision.slack(mid)
-    if not isinstance(radius, np.ndarray) and radius == 0:  # rounding leaves a short, exact number alone
-        steps = mid / np.maximum(slack, 1e-300)
-        slack = slack * (
-            (np.abs(steps - np.round(steps)) > 1e-6) | (np.abs(steps) > 1e8) | (np.abs(steps) < 0.5)
-        )
-        return mid, slack if np.any(slack) else 0.0
-    return mid, radius + slack
+    if np.all(radius):
+        return mid, radius + slack
+    steps = np.abs(mid / np.maximum(slack, 1e-300))
+    is_short = (np.abs(steps - np.round(steps)) <= 1e-6) & (steps >= 0.5) & (steps <= 1e8)
+    radius = radius + slack * ~(is_short & (radius == 0))
+    return mid, radius if np.any(radius) else 0.0
+
+
+def snapped(found: Range, snap: Snap, kind: str) -> Range:
+    """A value that lies on a tie, such as 1.485, may go either way."""
+    mid, radius = found
+    return through(partial(snap.apply, kind), (mid, radius + 1e-11 * np.abs(mid)))
 
 
 def through(function: Callable[[Any], Any], argument: Range) -> Range:

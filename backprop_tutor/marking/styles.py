@@ -142,7 +142,11 @@ def batch(function: Any, t: Trial, _: Any) -> Gradients:
 def update(function: Any, t: Trial, _: Any) -> Gradients:
     W, b = copies(t.W), copies(t.b)
     result = function(W, b, t.X[0].copy(), t.Y[0].copy(), t.rate)
-    in_place = result is None or np.isscalar(result)  # it may return its loss
+    gives_lists = isinstance(result, tuple | list) and all(isinstance(part, tuple | list) for part in result)
+    changed = not all(map(np.array_equal, W + b, t.W + t.b))
+    in_place = (
+        result is None or np.isscalar(result) or (changed and not gives_lists)
+    )  # it may return its loss
     for_W, for_b = (W, b) if in_place else two(result)
     new_W, new_b = by_layer(for_W, for_b, t.W, t.b)
     dW, db = (
