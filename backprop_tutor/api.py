@@ -13,6 +13,7 @@ from .files import is_code
 from .formulas.kinds import KINDS
 from .formulas.values import standard_name
 from .lesson import checking, walkthrough
+from .lesson.digest import digest, wants_digest
 from .lesson.overview import preface, recipe
 from .lesson.view import Options, View, open_view, option
 from .results import ClassResult, Result, TrainingResult, alone, plain
@@ -89,6 +90,8 @@ class Lesson:
     ) -> Result:
         v, phase = self.view, phase and pick(phase, walkthrough.PHASES, "phase")
         steps, numbers = walkthrough.select(v, layer, phase)
+        if closing and wants_digest(v):
+            steps = digest(v, steps)
 
         def values() -> dict[str, Array]:
             return {

@@ -125,7 +125,9 @@ def test_no_number_is_cut_at_any_width(tutor, name):
 def test_a_wide_network_is_a_few_screens(tutor, write):
     text = tutor("run", write("wide.yaml", wide_scenario()))
     assert "10,285 trained parameters" in text
-    assert len(text.splitlines()) < 360
+    assert len(text.splitlines()) < 220
+    assert re.search(r"(?m)^    J = \d", text)
+    text = tutor("step", "wide.yaml")
     assert "J = ((the 3 largest E) + (17 more terms)) / m" in text
     assert max(len(step.splitlines()) for step in text.split("\n── ")) < 48
 
