@@ -248,7 +248,8 @@ def test_the_quiz_never_refuses_the_true_value(tutor):
     assert "Score: 11 of 28" in text
 
 
-def test_a_student_listed_twice_is_refused(tutor, write):
+@pytest.mark.parametrize("second", ["Ann", "---"])
+def test_a_student_listed_twice_or_without_a_name_is_refused(tutor, write, second):
     assert "row 3" in tutor(
-        "quiz", "xor", "--roster", write("c.csv", "name\nAnn\nAnn"), "-o", "out", status=2
+        "quiz", "xor", "--roster", write("c.csv", f"name\nAnn\n{second}"), "-o", "out", status=2
     )

@@ -326,3 +326,9 @@ def test_decimal_commas_in_a_comparison_are_not_misread(tutor):
 def test_a_matrix_can_be_set_in_another_layout():
     values = load("one-step", set="layers.1.theta=[[9,1,2],[8,3,4]]").values
     assert (values["b1"].tolist(), values["W1"].tolist()) == ([9, 8], [[1, 2], [3, 4]])
+
+
+def test_the_screens_say_which_column_is_which_input(lesson, write):
+    write("d.csv", CSV)
+    for result in (lesson(DATA).run(), lesson(DATA).train()):
+        assert "The inputs, in order, are height, mass. The classes, in order, are cat, dog." in str(result)

@@ -1,6 +1,6 @@
 """The steps that frame a walkthrough: what was chosen, the network, and the recipe."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..document import Block, Code, Paragraph, literal, note, say, table
 from ..formulas.definitions import SETTING_SYMBOLS
@@ -67,6 +67,21 @@ def settings(v: View) -> Paragraph:
     )
 
 
+def columns(v: View) -> Iterator[Block]:
+    """Which column of a file is which input, since that follows their order."""
+    examples = v.scenario.examples
+
+    def listed(names: Sequence[str]) -> Span:
+        return literal(", ".join(names[:IN_FULL]) + ", …" * (len(names) > IN_FULL))
+
+    if examples.file:
+        scaled = ", each standardised" * examples.standardized
+        classes: list[str | Span] = (
+            [" The classes, in order, are ", listed(examples.classes), "."] if examples.classes else []
+        )
+        yield say("The inputs, in order, are ", listed(examples.features), f"{scaled}.", *classes)
+
+
 def layer_table(v: View) -> Iterator[Block]:
     rows, total = [], 0
     for l, layer in v.network.layers.items():
@@ -109,6 +124,7 @@ def network_step(v: View) -> Iterator[Block]:
     yield diagram(v, 0)
     yield from layer_table(v)
     yield settings(v)
+    yield from columns(v)
     yield from starting_point(v)
     if v.scenario.drawn:
         layers = (

@@ -10,7 +10,7 @@ from ..engine.descent import predict
 from ..engine.training import classes
 from ..formulas.digits import count, show
 from ..formulas.printing import Span
-from .overview import settings
+from .overview import columns, settings
 from .verdict import Trained, percent, train
 
 GRID, MOST_POINTS = 96, 400
@@ -169,6 +169,7 @@ def report(run: Trained) -> Iterator[Block]:
         right = v.without_mistake()
         curves = {"with the mistake": run.curve, "without": Trained(right, train(right).finish()).curve}
     yield settings(v)
+    yield from columns(v)
     yield loss_plot(curves)
     yield from filter(None, [picture(run)])
     yield from predictions(run)
@@ -188,16 +189,16 @@ def comparison(runs: Mapping[str, Trained]) -> Iterator[Block]:
     )
     finite = {label: run.curve for label, run in runs.items() if run.ending != "diverged"}
     yield loss_plot(finite or {label: run.curve for label, run in runs.items()})
-    columns = [name for name in ("accuracy", "test_accuracy") if getattr(first, name) is not None]
+    scored = [name for name in ("accuracy", "test_accuracy") if getattr(first, name) is not None]
     rows = (
         [
             label,
             Span(show(run.loss, first.v.digits), math=True),
-            *(Span(percent(getattr(run, name) or 0), math=True) for name in columns),
+            *(Span(percent(getattr(run, name) or 0), math=True) for name in scored),
             run.ending,
         ]
         for label, run in runs.items()
     )
-    yield table(["run", "final cost", *(name.replace("_", " ") for name in columns), "verdict"], rows)
+    yield table(["run", "final cost", *(name.replace("_", " ") for name in scored), "verdict"], rows)
     if 0 < len(finite) < len(runs):
         yield say("The plot leaves out what diverged.", style="quiet")

@@ -45,7 +45,7 @@ def read_roster(path: Path) -> list[Student]:
         )
         name = f"{first or full} {last}".strip() if first or (last and last not in full) else full or id
         id, variant = (re.sub(r"^(\d+)\.0$", r"\1", text) for text in (id, variant))  # as pandas saves 1001
-        identity = id or name
+        identity = id or (name if any(map(str.isalnum, name)) else "")  # a rule of dashes is no student
         if not identity or identity in students or len(students) == MOST_STUDENTS:
             cause = (
                 f"{quoted(identity)} is listed twice. Give each student their own `id`"
