@@ -1,14 +1,14 @@
 """The Python face of the tutor. The command line is a thin layer over it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .document import Document, Step
 from .engine.arrays import Array
-from .errors import TutorError
+from .errors import TutorError, either
 from .files import is_code
 from .formulas.kinds import KINDS
 from .formulas.values import standard_name
@@ -17,7 +17,8 @@ from .lesson.digest import digest, wants_digest
 from .lesson.overview import preface, recipe
 from .lesson.view import Options, View, open_view, option
 from .results import ClassResult, Result, TrainingResult, alone, plain
-from .scenario.fields import folded, pick
+from .scenario.fields import folded
+from .scenario.numbers import read_number
 
 if TYPE_CHECKING:
     from .engine.training import Progress
@@ -29,11 +30,28 @@ def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
     The options are the command line's: notation, example, after, variant, bug, digits, and `set`, which
     takes a list of "NAME=VALUE" or a dict.
     """
-    settings = options.get("set") or ()
-    if isinstance(settings, Mapping):
-        settings = [f"{name}={plain(value)}" for name, value in settings.items()]
-    options["set"] = [settings] if isinstance(settings, str) else list(settings)
-    return Lesson(open_view(os.fspath(scenario), Options(**options)))
+    for name in options.keys() - Options._fields:
+        raise TutorError(
+            f"load() has no option {name!r}. It takes {either(Options._fields, 'and')}, and a scenario's key "
+            "goes in `set`, as in set={'training.epochs': 10}."
+        )
+    settings = list(as_settings(options.pop("set", None) or ()))
+    return Lesson(open_view(os.fspath(scenario), Options(set=settings, **options)))
+
+
+def as_settings(given: Any, section: str = "") -> Iterator[str]:
+    """A dict inside a dict changes its own keys, and leaves the rest of that section alone."""
+    for item in [given] if isinstance(given, str) else given.items() if isinstance(given, Mapping) else given:
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item[1], Mapping):
+            yield from as_settings(item[1], f"{section}{item[0]}.")
+        else:
+            yield f"{section}{item[0]}={plain(item[1])}"
+
+
+def layer_number(layer: object) -> int | None:
+    return None if layer is None else option("layer", layer, -(10**9), 10**9)
 
 
 class Lesson:
@@ -88,7 +106,7 @@ class Lesson:
     def walk(
         self, layer: int | None, phase: str | None, closing: Sequence[Step], slides: bool = False
     ) -> Result:
-        v, phase = self.view, phase and pick(phase, walkthrough.PHASES, "phase")
+        v, layer, phase = self.view, layer_number(layer), walkthrough.phase_named(phase)
         steps, numbers = walkthrough.select(v, layer, phase)
         if closing and wants_digest(v):
             steps = digest(v, steps)
@@ -105,13 +123,13 @@ class Lesson:
 
     def gradcheck(
         self,
-        h: float | None = None,
+        h: float | str | None = None,
         parameter: str | None = None,
         sweep: bool = False,
         layer: int | None = None,
     ) -> Result:
         """Backpropagation against central differences, for every trained parameter or only the named ones."""
-        v = self.view
+        v, layer, h = self.view, layer_number(layer), None if h is None else read_number(str(h))
         if h is not None and not 0 < h < 1e100:
             raise TutorError("h must be a small number above 0, such as 1e-5.")
         probe, chosen = checking.probe_of(v), checking.choose(v, parameter, walkthrough.inner_layer(v, layer))
@@ -141,7 +159,7 @@ class Lesson:
         from .lesson.explain import explain_value, path_figures
         from .lesson.topics import topic
 
-        if step := topic(name, self.view):
+        if step := topic(str(name), self.view):
             return alone(step, {"name": name})
         step, v, named = explain_value(self.view, name)
         ref = named.ref
@@ -150,12 +168,14 @@ class Lesson:
             [step], {"name": standard_name(ref), "value": value, "paths": partial(path_figures, v, ref)}
         )
 
-    def train(self, restarts: int | None = None, progress: "Progress | None" = None) -> TrainingResult:
-        """Train for the scenario's epochs; with `restarts`, from that many fresh starts."""
+    def train(
+        self, *, epochs: int | None = None, restarts: int | None = None, progress: "Progress | None" = None
+    ) -> TrainingResult:
+        """Train for the scenario's epochs, or for these; with `restarts`, from that many fresh starts."""
         from .lesson import restarts as many
         from .lesson.verdict import train
 
-        v = self.view
+        v = self.view if epochs is None else self.view.with_key(f"training.epochs={epochs}")
         if restarts is None:
             return TrainingResult(v, self.why, train(v).finish(progress))
         runs, training = many.restart(v, option("restarts", restarts, 1, many.MOST), progress or bool)
@@ -168,6 +188,7 @@ class Lesson:
         """Train once for each value of a key, from the same start."""
         from .lesson.training import comparison
 
+        values = list(values)
         labels = list(map(str, values))
         if len(set(labels)) < max(len(labels), 2):
             raise TutorError(
@@ -187,7 +208,7 @@ class Lesson:
         )
         fields = {
             "key": key,
-            "runs": lambda: [{"value": label, **result.json()} for label, result in results.items()],
+            "runs": lambda: [{"value": value, **run.json()} for value, run in zip(values, results.values())],
         }
         return self.result([step], fields, any(result.ok for result in results.values()))
 

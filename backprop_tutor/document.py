@@ -89,6 +89,7 @@ class Step(NamedTuple):
     phase: str = ""
     layer: int | None = None
     results: Sequence[Ref] = ()  # the arrays that it works out
+    example: int | None = None  # that it works, counted from 0
 
     @quietly
     def blocks(self) -> list[Block]:

@@ -14,6 +14,7 @@ from .files import check_target, write_text
 from .lesson.overview import preface
 from .lesson.view import View
 from .render import formats
+from .scenario.fields import pick
 
 if TYPE_CHECKING:
     from .engine.training import Training
@@ -61,6 +62,7 @@ class Result:
         return {name: plain(getattr(self, name)) for name in self._fields}
 
     def text(self, format: str = "terminal") -> str:
+        format = pick(format, formats.FORMATS, "format", formats.BY_ENDING)
         if format == "json":
             return json.dumps(self.json(), allow_nan=False) + "\n"
         return formats.write(self.document, format)
@@ -69,6 +71,10 @@ class Result:
         """Write it to a file, whose ending picks the format."""
         check_target(Path(path), self.inputs)
         write_text(Path(path), self.text(format or formats.format_of(Path(path))))
+
+    def __bool__(self) -> bool:
+        """So that `assert lesson.check(...)` fails on wrong work."""
+        return self.ok
 
     def __repr__(self) -> str:
         return self.text()
@@ -146,6 +152,7 @@ class ClassResult(Result):
     def text(self, format: str = "terminal") -> str:
         from .marking.classroom import marks_csv
 
+        format = pick(format, [*formats.FORMATS, "csv"], "format", formats.BY_ENDING)
         if format in ("terminal", "json"):
             return super().text(format)
         if format == "csv":

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from networks import ONE_STEP, wide_scenario
 
@@ -208,3 +209,36 @@ def test_scenario_names_complete_in_the_shell(tutor, write):
     write("xylo.yaml", ONE_STEP)
     asked = {"_TUTOR_COMPLETE": "bash_complete", "COMP_WORDS": "tutor run x", "COMP_CWORD": "2"}
     assert tutor(env=asked).split() == ["plain,xylo.yaml", "plain,xor", "plain,xor-stuck"]
+
+
+def test_a_result_is_false_where_the_command_would_fail():
+    assert load("xor").gradcheck()
+    assert not load("hidden-bug").gradcheck()
+    assert not load("one-step").check({"a2": 0.9})
+
+
+def test_python_takes_arguments_as_people_pass_them():
+    assert load("xor", set={"training": {"learning_rate": 2}}).train().updates == 3000
+    assert (
+        load("xor", set=[("training.epochs", 7)]).train().updates == load("xor").train(epochs=7).updates == 7
+    )
+    lesson = load("one-step")
+    assert lesson.gradcheck(h="1e-4").h == lesson.gradcheck(h=np.float32(1e-4)).h == 1e-4
+    assert lesson.steps(layer="1").text("md") == lesson.steps(1).text("markdown")
+    assert [run["value"] for run in lesson.compare("training.learning_rate", (0.1, 1)).runs] == [0.1, 1]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: load("xor", learning_rate=1),
+        lambda: load("xor", bug=True),
+        lambda: load("xor").run().text("pdf"),
+        lambda: load("xor").steps("backward"),
+        lambda: load("xor").steps(layer=1.5),
+        lambda: load("xor").explain(3),
+    ],
+)
+def test_bad_arguments_in_python_get_the_tutors_own_error(call):
+    with pytest.raises(TutorError):
+        call()

@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+from networks import wide_scenario
 
 from backprop_tutor import load
 from backprop_tutor.cli.stepper import as_keys
@@ -185,3 +186,29 @@ def test_ctrl_c_during_training_reports_what_was_reached():
     time.sleep(0.05)
     child.sendintr()
     assert re.search(r"Interrupted\. In [\d,]+ epochs", child.read())
+
+
+def test_changes_and_explanations_are_about_the_example_on_the_page():
+    t = Terminal("step", "xor", "--example", "all")
+    t.press("f", "example 1 of 4")
+    assert "x₁ 3" in t.press("cx=[3,3]\r", "x₁ 3")
+    assert "for example 1 of 4" in " ".join(t.press("edelta2\r", "Where δ").split())
+    assert "Where a⁽²⁾₁" in t.press("ea2\r", "Where a")
+    t.press("\x1b", "Where δ")
+
+
+def test_a_changed_key_wins_over_the_option_that_hid_it():
+    t = Terminal("step", "one-step", "--bug", "uphill-update")
+    assert "WRONG ON PURPOSE" not in t.press("cbug=none\r", "bug=none.*quit")
+    assert "starts again" in t.press("clayers.1.units=3\r", "starts again")
+
+
+def test_a_hidden_result_does_not_show_its_sign():
+    t = Terminal("step", "one-step", "--layer", "1", "--phase", "backward")
+    assert "= ? · ? = ?" in t.press("h", "hidden")
+
+
+def test_a_command_is_not_promised_to_retrace_changes(write):
+    t = Terminal("step", write("wide.yaml", wide_scenario()), "--phase", "gradcheck")
+    t.press("cW1[1,1]=2\r", "=2.*quit")
+    assert "its numbers may differ" in " ".join(t.press(" ", "2/").split())

@@ -72,13 +72,9 @@ def gradcheck(
     **given: Any,
 ) -> None:
     """Test backpropagation against central differences."""
-    from ..scenario.numbers import read_number
-
     check_output(format, output)
     emit(
-        open_lesson(scenario, given).gradcheck(
-            None if h is None else read_number(h), parameter, sweep, layer
-        ),
+        open_lesson(scenario, given).gradcheck(h, parameter, sweep, layer),
         format,
         output,
     )
@@ -137,7 +133,7 @@ def train(
 
             result = watch_training(lesson)
         else:
-            result = lesson.train(restarts, progress)
+            result = lesson.train(restarts=restarts, progress=progress)
     if save:
         result.save(save, force)
         unkept = " The file does not keep --bug, so it may compute otherwise." if given["bug"] else ""

@@ -36,10 +36,10 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 scenario = click.argument("scenario", required=False, shell_complete=complete_scenario)
 layer = click.option(
-    "--layer", type=int, metavar="N", help="Only this layer, counted as the notation counts."
+    "--layer", type=int, metavar="N", help="Select this layer, counted as the notation counts."
 )
 phase = click.option(
-    "--phase", metavar="P", help="Only this phase: forward, loss, backward, gradcheck or update."
+    "--phase", metavar="P", help="Select a phase: forward, loss, backward, gradcheck or update."
 )
 bug = click.option("--bug", metavar="ID", help="Make a mistake on purpose; see `tutor list --mistakes`.")
 force = click.option("--force", is_flag=True, help="Replace a file that exists.")

@@ -119,6 +119,7 @@ class Screen:
             key = self.key() or ""
             if key in ("enter", "escape"):
                 return text.strip() if key == "enter" else ""
+            text = "" if key == "\x15" else text  # Ctrl-U
             text = text[:-1] if key == "backspace" else text + key * (len(key) == 1 and key.isprintable())
 
 

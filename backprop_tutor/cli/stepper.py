@@ -15,10 +15,10 @@ from ..lesson.explain import explain_value
 from ..lesson.overview import preface, recipe
 from ..lesson.topics import topic
 from ..lesson.view import View
-from ..lesson.walkthrough import PHASES, inner_layer, select
+from ..lesson.walkthrough import PHASES, inner_layer, phase_named, select
 from ..render.layout import Layout
 from ..render.pages import Page, pages
-from ..scenario.fields import pick
+from ..scenario.settings import is_key
 from .screen import Screen
 
 NEXT = (" ", "right", "down", "pagedown", "enter", "n")
@@ -28,6 +28,7 @@ FOOTERS = (
     "space next  b back  h hide  e explain  c change  a apply  ? keys  q quit",
     "space next  b back  ? keys  q quit",
 )
+IMPROVISED = "A command starts from the file again, so after changes made here its numbers may differ."
 
 
 class Action(NamedTuple):
@@ -48,11 +49,11 @@ class Stepper:
     def __init__(
         self, view: View, screen: Screen, why: str = "", layer: int | None = None, phase: str | None = None
     ) -> None:
-        self.screen, self.why, self.phase = screen, why, phase and pick(phase, PHASES, "phase")
+        self.screen, self.why, self.phase = screen, why, phase_named(phase)
         self.layer = inner_layer(view, layer)
         self.at = self.page = 0
         self.hiding = self.revealed = False
-        self.message = ""
+        self.message, self.opened = "", view
         self.load(view)
 
     def load(self, view: View) -> None:
@@ -78,7 +79,22 @@ class Stepper:
     def blocks(self, at: int) -> list[Block]:
         if at not in self.built:
             self.built[at] = list(map(as_keys, self.steps[at].blocks()))
+            if self.is_improvised and any(isinstance(block, Code) for block in self.built[at]):
+                self.built[at].append(say(IMPROVISED, style="quiet"))
         return self.built[at]
+
+    @property
+    def is_improvised(self) -> bool:
+        """Options apply in a fixed order, so they cannot retrace changes made between updates."""
+        v = self.view
+        has_moved = v.state is not self.opened.state
+        return v.options.set != self.opened.options.set or (has_moved and not all(map(is_key, v.options.set)))
+
+    @property
+    def here(self) -> View:
+        """With the example on this page in focus, which under --example all may be any."""
+        example = self.steps[self.at].example
+        return self.view if example in (None, self.view.focus) else self.view.seen(example=(example or 0) + 1)
 
     def top(self, layout: Layout) -> list[Line]:
         return [
@@ -147,7 +163,7 @@ class Stepper:
     def jump_typed(self) -> None:
         if typed := self.screen.ask("Go to a phase or layer (backward 2):", self.show):
             word, number = re.sub(r"\d|layer", "", typed).strip(), re.search(r"\d{1,9}", typed)
-            self.jump(pick(word, PHASES, "phase") if word else None, int(number[0]) if number else None)
+            self.jump(phase_named(word or None), int(number[0]) if number else None)
 
     def other_example(self, by: int) -> None:
         self.load(self.view.seen(example=(self.view.focus + by) % self.view.m + 1))
@@ -170,11 +186,15 @@ class Stepper:
 
     def change(self) -> None:
         if setting := self.screen.ask("Change (x=[1,1] or training.learning_rate=2):", self.show):
-            self.load(self.view.with_setting(setting))
+            old, new = self.view, (self.view if is_key(setting) else self.here).with_setting(setting)
+            self.load(new.seen(example="all") if old.options.example == "all" else new)
+            if is_key(setting) and new.state is not old.state:
+                kept = np.array_equal(new.state.theta, old.state.theta)
+                self.message = f"Training starts again, from {'these' if kept else 'new'} weights."
 
-    def explain(self) -> None:
-        if name := self.screen.ask("Explain (a name from the screen):", self.show):
-            self.aside(topic(name, self.view) or explain_value(self.view, name)[0])
+    def explain(self, redraw: Callable[[Line], None]) -> None:
+        if name := self.screen.ask("Explain (a name from the screen):", redraw):
+            self.aside(topic(name, self.here) or explain_value(self.here, name)[0])
 
     def help(self) -> None:
         self.aside(
@@ -185,11 +205,13 @@ class Stepper:
         """Page through one more step, then return to where we were."""
         blocks, page = list(map(as_keys, step.blocks())), 0
         while 0 <= page < len(found := self.cut(step, blocks)):
-            footer = (Span("space next  b back  escape returns", "quiet"),)
-            self.draw(step.title, f"{page + 1}/{len(found)}", found[page].lines, footer)
+            draw = partial(self.draw, step.title, f"{page + 1}/{len(found)}", found[page].lines)
+            draw((Span("space next  b back  e explain  escape returns", "quiet"),))
             key = self.screen.key()
             if key in ("escape", "q", "?"):
                 return
+            if key == "e":
+                self.explain(draw)
             page += (key in NEXT) - (key in BACK)
 
     def press(self, key: str) -> None:
@@ -235,7 +257,7 @@ ACTIONS = (
     Action(["t"], "t", "switch notation", lambda s, key: s.other_notation()),
     Action(["h"], "h", "hide results, to predict them", lambda s, key: s.toggle_hiding()),
     Action(["c"], "c", "change a value or a key", lambda s, key: s.change()),
-    Action(["e"], "e", "explain a value", lambda s, key: s.explain()),
+    Action(["e"], "e", "explain a value", lambda s, key: s.explain(s.show)),
     Action(["?"], "?", "this page", lambda s, key: s.help()),
     Action([], "q", "quit", lambda s, key: None),
 )

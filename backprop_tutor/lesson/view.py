@@ -20,7 +20,7 @@ from ..formulas.notations import NOTATIONS, Symbols
 from ..formulas.printing import Span
 from ..formulas.values import Values
 from ..formulas.working import Worker
-from ..scenario.fields import pick
+from ..scenario.fields import folded, pick
 from ..scenario.finding import find
 from ..scenario.model import Scenario
 from ..scenario.numbers import read_whole
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from ..formulas.planting import Mistake
 
 T = TypeVar("T")
+OVERRIDES = {"bug": "bug", "focus": "example", "notation": "notation"}  # the option that wins over a key
 
 
 class Options(NamedTuple):
@@ -147,7 +148,9 @@ class View:
             state = start(new.network, state.theta)
         if np.array_equal(old.examples.x, new.examples.x) and np.array_equal(old.examples.y, new.examples.y):
             new = replace(new, examples=self.scenario.examples)
-        options = self.options._replace(set=(*self.options.set, setting), after=state.updates or None)
+        changes: dict[str, Any] = {"set": (*self.options.set, setting), "after": state.updates or None}
+        changes |= {name: None for key, name in OVERRIDES.items() if key == folded(setting.partition("=")[0])}
+        options = self.options._replace(**changes)
         return View(self.name, new, state, options)
 
     def with_options(self, options: Options) -> "View":

@@ -7,6 +7,7 @@ from ..document import Block, Step
 from ..errors import TutorError
 from ..formulas.expressions import Ref
 from ..formulas.kinds import layered
+from ..scenario.fields import pick
 from .backward import batch_step, delta_step, folds_into_batch, gradient_step, has_batch_step
 from .checking import quick_check_step
 from .forward import forward_step, loss_step
@@ -23,6 +24,11 @@ PHASES = {
     "gradcheck": ("dW", "db"),
     "update": ("vW", "vb", "sW", "sb", "W_new", "b_new", "loss_new"),
 }
+PHASE_ALIASES = {"check": "gradcheck", "gradient check": "gradcheck", "gradients": "backward", "cost": "loss"}
+
+
+def phase_named(word: str | None) -> str | None:
+    return None if word is None else pick(str(word), PHASES, "phase", PHASE_ALIASES)
 
 
 def for_example(
@@ -45,6 +51,7 @@ def walkthrough(v: View, only_layer: int | None = None) -> Iterator[Step]:
             phase,
             l,
             [Ref(kind, l) for kind in kinds.split()],
+            e,
         )
 
     yield Step("The network", partial(network_step, v))
@@ -56,6 +63,7 @@ def walkthrough(v: View, only_layer: int | None = None) -> Iterator[Step]:
             "loss",
             n,
             [Ref(kind, n) for kind in PHASES["loss"]],
+            e,
         )
     for l in reversed(layers):
         for e in examples:

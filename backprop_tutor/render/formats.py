@@ -17,12 +17,12 @@ FORMATS = {
     "latex": (".tex",),
     "html": (".html", ".htm"),
 }
+BY_ENDING = {ending: name for name, endings in FORMATS.items() for ending in endings}
 
 
 def format_of(path: Path) -> str:
-    for name, endings in FORMATS.items():
-        if path.suffix.lower() in endings:
-            return name
+    if name := BY_ENDING.get(path.suffix.lower()):
+        return name
     known = either(endings[0] for endings in FORMATS.values())
     raise TutorError(f"The ending of {path} names no format. Use {known}, or add --format.")
 

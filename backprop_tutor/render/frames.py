@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..document import Block, Diagram, Paragraph, Plot, Rules, Step, Table, Worked
 from ..formulas.expressions import Ref
-from ..formulas.printing import Span
+from ..formulas.printing import Line, Span
 
 
 class Frame(NamedTuple):
@@ -20,8 +20,16 @@ def masked(block: Block, secret: Callable[[Ref], bool]) -> Block:
     def mask(span: Span) -> Span:
         return Span("?", span.role, True) if span.value_of and secret(span.value_of) else span
 
+    def masked_line(line: Line) -> Line:
+        """Brackets round a question mark would tell that it is negative."""
+        spans = list(map(mask, line))
+        for k in reversed(range(len(spans) - 2)):
+            if [span.text for span in spans[k : k + 3]] == ["(", "?", ")"]:
+                spans[k : k + 3] = [spans[k + 1]]
+        return tuple(spans)
+
     if isinstance(block, Worked):
-        return block._replace(sides=[tuple(map(mask, side)) for side in block.sides])
+        return block._replace(sides=list(map(masked_line, block.sides)))
     if isinstance(block, Table):
         return block._replace(rows=[[mask(cell) for cell in row] for row in block.rows])
     if isinstance(block, Diagram):

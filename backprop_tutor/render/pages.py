@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..document import Block, Step
+from ..document import Block, Diagram, Step
 from ..formulas.printing import Line
 from .frames import Frame, frames, to_predict
 from .layout import Layout
@@ -29,14 +29,20 @@ def cuts(chunks: Sequence[Sequence[Line]], height: int) -> Iterator[list[Line]]:
 
 
 def frame_pages(step: Step, frame: Frame, layout: Layout, hide: bool) -> list[Page]:
-    shown = [Page(lines) for lines in cuts(layout.spaced(frame.blocks), layout.height + 1)]
-    hidden = to_predict(step, frame) if hide else frame
+    def cut(blocks: Sequence[Block]) -> list[list[Line]]:
+        return list(cuts(layout.spaced(blocks), layout.height + 1))
+
+    shown, hidden = cut(frame.blocks), to_predict(step, frame) if hide else frame
     if hidden is frame:
-        return shown
-    asked = list(cuts(layout.spaced(hidden.blocks), layout.height + 1))
+        return [Page(lines) for lines in shown]
+    asked = cut(hidden.blocks)
+    if len(shown) > 1 and (diagram := next((b for b in hidden.blocks if isinstance(b, Diagram)), None)):
+        shown = cut(
+            [diagram if isinstance(b, Diagram) else b for b in frame.blocks]
+        )  # it would tell too soon
     return [
-        Page(page.lines, asked[k] if k < len(asked) and asked[k] != page.lines else None)
-        for k, page in enumerate(shown)
+        Page(lines, asked[k] if k < len(asked) and asked[k] != lines else None)
+        for k, lines in enumerate(shown)
     ]
 
 
