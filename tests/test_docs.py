@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FINDS_FAULT = (
     "tutor check answers.yaml",
-    "tutor check mine.yaml",
+    "tutor check work.yaml",
     "tutor check backprop.py",
     "tutor check week5",
     "tutor gradcheck hidden-bug",

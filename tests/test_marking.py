@@ -416,3 +416,59 @@ def test_names_that_books_use_otherwise_are_not_misread(tutor, write):
     assert "one output's part" in tutor("check", write("a.yaml", "E1: 0.2748"), "mazur", status=2)
     assert "write b_new[6]" in tutor("check", write("a.yaml", "theta6_new: 0.218"), "han-kamber", status=2)
     assert load("regularization").check({"d3": ["-0.398", "0.4936", "0.5133"]}).passed
+
+
+@pytest.mark.parametrize("after", [0, 1])
+@pytest.mark.parametrize("optimizer", ["momentum", "rmsprop", "adam"])
+def test_an_optimizers_step_is_judged(optimizer, after):
+    options = {"set": {"training.optimizer": optimizer, "training.learning_rate": 0.05}, "after": after}
+    lesson = load("one-step", **options)
+    right = {name: typed(lesson.values[name]) for name in USUAL}
+    assert lesson.check(right).passed
+    assert lesson.check(right | {"b1_new": typed(lesson.values["b1_new"] + 0.06)}).first_wrong == "b1_new[1]"
+    uphill = {
+        f"{p}_new": typed(2 * lesson.values[p] - lesson.values[f"{p}_new"]) for p in ("W1", "b1", "W2", "b2")
+    }
+    assert "uphill-update" in lesson.check(right | uphill).mistakes
+
+
+def test_adam_by_hand_passes():
+    """v and s to three figures, from a gradient to four decimals."""
+    lesson = load("one-step", set={"training.optimizer": "adam", "training.learning_rate": 0.1})
+    g = lesson.values["db1"].round(4)
+    v, s = (np.char.mod("%.3g", part).astype(float) for part in (0.1 * g, 0.001 * g**2))
+    new = lesson.values["b1"] - 0.1 * (v / 0.1) / np.sqrt(s / 0.001)
+    assert lesson.check({"db1": typed(g), "b1_new": typed(new)}).passed
+
+
+def test_a_sheet_that_states_its_inputs_is_marked_even_if_wrong():
+    assert load("regularization").check({"a1": [1, 0.5], "a2": ["0.5622", "0.7"]}).first_wrong == "a1[2]"
+
+
+def test_a_rounded_e_is_rounding():
+    assert load("one-step").check({"z1[1]": "0.6", "a1[1]": f"{1 / (1 + 2.72**-0.6):.4f}"}).passed
+
+
+def test_drawn_weights_may_be_copied_from_the_screen(lesson):
+    drawn = lesson(
+        {
+            "inputs": 1,
+            "layers": [{"units": 1, "activation": "linear"}],
+            "loss": "half_squared_error",
+            "examples": [{"x": 2, "y": 1}],
+        }
+    )
+    w = drawn.values["W1"][0, 0].round(4)
+    assert drawn.check({"delta1": f"{2 * w - 1:.7f}", "W1_new": f"{w - (2 * w - 1):.7f}"}).passed
+
+
+def test_zeros_for_the_whole_backward_pass_do_not_pass():
+    lesson = load("one-step")
+    zeros = {name: (0 * lesson.values[name]).astype(int).tolist() for name in USUAL[5:11]}
+    assert lesson.check(sheet(lesson, USUAL[:5]) | zeros).first_wrong == "delta2[1]"
+
+
+def test_the_line_that_leads_to_a_wrong_value_is_one_of_its_inputs():
+    wrong = load("mazur", bug="one-path-only").values["dW1"][1, 0]
+    text = words_of(load("mazur").check({"dW1[2,1]": f"{wrong:.8f}"}))
+    assert re.search("yours ∂E/∂a⁽¹⁾₂ = .* That leads to: yours ∂J/∂W⁽¹⁾₂₁", text)

@@ -80,7 +80,7 @@ class Quiz:
             for id, story, hint in feedback.named(j)[:3]:
                 self.show(
                     note(
-                        "It matches " if is_sure(j) else "It comes near ",
+                        "It matches " if is_sure(j) else "It may be ",
                         Span(id, "strong"),
                         f": {story} {hint}",
                     )

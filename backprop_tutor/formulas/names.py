@@ -88,7 +88,7 @@ def typed(symbols: Symbols, ref: Ref) -> str:
 
 def read_name(symbols: Symbols, text: str) -> Name:
     try:
-        stem, number, index = split(str(text))
+        stem, number, index = split(text := str(text))
         return resolve(symbols, stem, number, list(index))
     except TutorError as cause:
         raise TutorError(f"{quoted(text)} names no value here: {cause}") from None

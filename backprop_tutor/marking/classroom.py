@@ -215,7 +215,7 @@ def full_names(rows: Sequence[Row]) -> list[str]:
 def class_step(rows: Sequence[Row]) -> Iterator[Block]:
     def cells(name: str, row: Row) -> list[str | Span]:
         score = Span("" if row.score is None else percent(row.score), math=True)
-        return [name, score, row.status, (*row.mistakes, row.first_wrong or "")[0]]
+        return [name, score, row.status, (*row.mistakes, "unnamed" if row.first_wrong else "")[0]]
 
     names = full_names(rows)
     yield table(["student", "score", "status", "first mistake"], map(cells, names, rows))

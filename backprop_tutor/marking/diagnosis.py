@@ -24,7 +24,7 @@ from .suspects import Suspect, suspected, suspects
 # Digits of evidence: to name a mistake, to be sure of it, and to name it beside a slip or another mistake.
 ALONE, SURE, BESIDE = 0.5, 2, 2.5
 # The odds that a slip must beat: where slips leave nothing unexplained, and among other wrong numbers.
-SLIP, SLIP_AMONG_OTHERS = 10, 1000
+SLIP, SLIP_AMONG_OTHERS = 15, 1000
 MOST_FOR_PAIRS = 1000  # parameters; there are thousands of pairs to try
 MOST_SLIPS = 12  # more wrong numbers than this are no slips of the pen
 

@@ -8,7 +8,7 @@ from ..document import Block, note, say
 from ..formulas.expressions import Ref
 from ..formulas.kinds import KINDS, in_order
 from ..formulas.printing import Span
-from .diagnosis import MOST_SLIPS, SURE
+from .diagnosis import SURE
 from .fit import Fit, Place
 from .judging import Judgement
 from .precision import COARSEST
@@ -21,16 +21,22 @@ def is_sure(j: Judgement) -> bool:
 
 
 def namesake(j: Judgement, ref: Ref) -> Ref | None:
-    """Another value whose numbers these wrong ones are, to four digits or more in all."""
+    """Another value whose numbers these wrong ones are, to three digits or more in all."""
     given, wrong = j.fit.answers[ref], j.fit.wrong.get(ref)
-    if wrong is None or given.figures[wrong].sum() < 4:
+    if wrong is None or given.figures[wrong].sum() < 3:
         return None
     for other in in_order(j.v.network):
         truth = j.v.values.array(other)
         alike = KINDS[other.kind].letters == KINDS[ref.kind].letters and truth.shape == given.value.shape
-        if alike and (np.abs(given.value - truth) < 1.5 * given.unit)[wrong].all():
+        if other != ref and alike and (np.abs(given.value - truth) < 1.5 * given.unit)[wrong].all():
             return other
     return None
+
+
+def is_near(j: Judgement, place: Place) -> bool:
+    ref, at = place
+    given, truth = j.fit.answers[ref].value[at], j.v.values.array(ref)[at]
+    return bool(abs(given - truth) < 0.1 * abs(truth)) and not Fit(j.v, j.fit.answers, COARSEST).misses
 
 
 def doubts(j: Judgement, place: Place) -> Iterator[Block]:
@@ -55,10 +61,10 @@ def doubts(j: Judgement, place: Place) -> Iterator[Block]:
             j.v.pen.symbol(meant),
             f", whose name is `{j.v.typed(meant)}`.",
         )
-    elif j.fit.count <= MOST_SLIPS and not Fit(j.v, j.fit.answers, COARSEST).misses:
+    elif is_near(j, place):
         yield note(
-            f"{UNNAMED} The gap is small, and an earlier value rounded to two digits could cause it. Work "
-            "the right line on a calculator, or hand in the values before this one."
+            f"{UNNAMED} The gap is small, and a value or constant that was rounded on the way could cause "
+            "it. Work the right line on a calculator, or hand in the values before this one."
         )
     else:
         yield note(f"{UNNAMED} Work the right line on a calculator, and compare its parts with yours.")

@@ -9,15 +9,16 @@ import numpy as np
 
 from ..document import Block, Code, Worked, note, say, table
 from ..errors import either
+from ..formulas.definitions import definition, is_given
 from ..formulas.digits import count, show
-from ..formulas.expressions import Ref
+from ..formulas.expressions import Ref, refs
 from ..formulas.kinds import KINDS, entries, in_order
 from ..formulas.planting import Mistake
 from ..formulas.printing import Span
 from ..formulas.slips import SLIPS, Slip
 from ..formulas.values import standard_name
 from ..lesson.topics import side_by_side
-from ..lesson.view import View, first_difference
+from ..lesson.view import View
 from .doubts import doubts, is_sure
 from .exercise import worked_from_asked
 from .fit import Place
@@ -46,7 +47,11 @@ def handed_in_as(j: Judgement, place: Place) -> Ref:
 
 
 def decimals(j: Judgement, place: Place) -> int:
-    unit = j.fit.answers[place[0]].unit[place[1]]
+    """As many as were typed; for a fraction or a program's number, enough to show how far off it is."""
+    (ref, at), given = place, j.fit.answers[place[0]]
+    unit, gap = given.unit[at], abs(given.value[at] - j.v.values.array(ref)[at])
+    if given.figures[at] >= 12:
+        unit = gap / 100 if 10 * unit < gap < 1 else 1
     return min(max(round(-log10(unit or 1e-4)), j.v.digits), 12)
 
 
@@ -54,8 +59,12 @@ def typed_number(j: Judgement, place: Place) -> Span:
     ref, at = place
     value = j.v.symbols.sign(ref) * j.fit.answers[ref].typed[at]
     unit = j.fit.answers[ref].unit[at]
+    is_typed = j.fit.answers[ref].figures[at] < 12
     as_typed = f"{value + 0:.{max(round(-log10(unit or 1)), 0)}f}".replace("-", "−")
-    return Span(as_typed if 1e-12 < unit <= 1 and abs(value) < 1e7 else show(value, 12), math=True)
+    return Span(
+        as_typed if 1e-12 < unit <= 1 and abs(value) < 1e7 and is_typed else show(value, decimals(j, place)),
+        math=True,
+    )
 
 
 def answer_figures(j: Judgement) -> list[dict[str, Any]]:
@@ -134,6 +143,17 @@ def named(j: Judgement) -> list[tuple[str, str, str]]:
     return [(entry.id, entry.story, entry.hint) for entry in found]
 
 
+def cause_of(wrong: View, right: View, ref: Ref) -> Ref:
+    """Back from a value, through whichever of its inputs is furthest off, to where the mistake enters."""
+    while ref.kind not in wrong.network.layers[ref.layer].definitions:
+        inputs = refs(wrong.pen.expand(definition(wrong.pen.case, ref), batch=True))
+        gaps = {r: abs(wrong.values[r] - right.values[r]) for r in inputs if not is_given(r)}
+        if not any(gap > 0 for gap in gaps.values()):
+            break
+        ref = max(gaps, key=gaps.__getitem__)
+    return ref
+
+
 def lines(j: Judgement, place: Place) -> Iterator[Block]:
     """The learner's line beside the right one; first that of the value where the mistake enters."""
     entry, right = j.entry(place), j.v.seen(digits=decimals(j, place))
@@ -142,11 +162,11 @@ def lines(j: Judgement, place: Place) -> Iterator[Block]:
         yield worked_from_asked(right, entry)._replace(label="right")
         return
     wrong = right.under(j.explanations[0].suspect.network)
-    root = first_difference(wrong, right)
+    root = cause_of(wrong, right, entry)
     # The line is not "yours" if the match is loose, or if the rest of the sheet does not share the mistake.
     is_theirs = j.explanations[0].fit.answers and is_sure(j)
     labels = ("yours" if is_theirs else "wrong", "right")
-    if root and (root.kind, root.layer) != (entry.kind, entry.layer):
+    if (root.kind, root.layer) != (entry.kind, entry.layer):
         yield from side_by_side(wrong, right, root, labels)
         yield say("That leads to:")
     yield from side_by_side(wrong, right, entry, labels)

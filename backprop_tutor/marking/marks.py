@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,8 +69,9 @@ def other_examples(v: View, sheet: Sheet) -> list[str]:
     found = []
     for example in set(range(v.m)) - {v.focus} if v.m <= 16 else ():
         other = v.seen(example=example + 1)
-        if Judgement(other, read_answers(other, sheet), explain=False).passed:
-            found.append(f"`example: {example + 1}`")
+        with suppress(TutorError):  # the sheet may state the inputs of its own example
+            if Judgement(other, read_answers(other, sheet), explain=False).passed:
+                found.append(f"`example: {example + 1}`")
     return found
 
 

@@ -44,6 +44,7 @@ class Habit(NamedTuple):
     forward: Precision
     rest: Precision
     snap: Snap | None = None
+    copied: int | None = None  # the decimals of starting values that were read off a screen
 
     def of(self, ref: Ref) -> Precision:
         return self.forward if ref.kind in FORWARD else self.rest

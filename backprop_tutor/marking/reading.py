@@ -31,7 +31,7 @@ class Reading:
         return Fit(self.v, ordered, habit_of(ordered, self.v.values))
 
     def taking_zeros_seriously(self, answers: Answers) -> Answers:
-        """A bare 0 is only too coarse, unless the learner went on to compute with it."""
+        """A bare 0 is only too coarse, unless it was computed with, or several stand among fine work."""
         truth = self.v.values.array
         if not any(
             ((given.value == 0) & (given.unit > 0.05) & (truth(ref) != 0)).any()
@@ -47,7 +47,12 @@ class Reading:
         used = any(
             (lenient.right[ref] & ~strict.right[ref] & (g.value != 0)).any() for ref, g in answers.items()
         )
-        return sharp if used else answers
+        sizes = np.hstack(
+            [np.abs(truth(ref))[(g.value == 0) & (g.unit > 0.05)] for ref, g in answers.items()]
+        )
+        is_fine = any(((g.value != 0) & (g.unit <= 1e-3)).any() for g in answers.values())
+        several = (sizes > 0.1).sum() >= 2 or (sizes > 0.005).sum() >= 5
+        return sharp if used or (is_fine and several) else answers
 
     def trials(self) -> Iterator[Fit]:
         yield from self.fits
@@ -55,6 +60,9 @@ class Reading:
         given, rest = fit.answers, fit.habit.rest
         if habit := two_figures(given, self.v.values):
             yield Fit(self.v, given, habit)
+        starts = (self.v.state.theta, self.v.update.x)
+        if rest.unit < 10.0**-self.v.digits and any((x != x.round(self.v.digits)).any() for x in starts):
+            yield Fit(self.v, given, fit.habit._replace(copied=self.v.digits))
         if all(Ref("a", l) in given and given[Ref("a", l)].answered.all() for l in self.v.network.layers):
             return
         typed = [(ref.kind, g.value) for ref, g in given.items() if ref.kind in FORWARD]

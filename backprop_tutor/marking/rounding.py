@@ -12,8 +12,8 @@ import numpy as np
 
 from ..engine.arrays import Array, quietly
 from ..formulas.definitions import definition, is_given
-from ..formulas.expressions import Bindings, Call, Expr, Num, Op, Ref, Sum, add_up, along, spread
-from ..formulas.kinds import SHARES, has_rows
+from ..formulas.expressions import Bindings, Call, Expr, Num, Op, Ref, Sum, add_up, along, evaluate, spread
+from ..formulas.kinds import KINDS, SHARES, has_rows
 from ..formulas.values import Values, position
 from .answers import Answers, Given
 from .precision import FORWARD, Habit, Precision, Snap
@@ -60,7 +60,13 @@ class Walk:
         if has_rows(ref.kind):
             env["e"] = along("e", np.arange(values.case.m))
         expr = definition(values.case, values.lettered(ref))
+        if self.is_normalised(ref):
+            return self.normalised(ref, env), False
         mid, radius = self.carry(expr, env, ref)
+        if ref.kind == "a" and ref in self.answers and values.network.layers[ref.layer].activation.saturates:
+            mid, radius = loosened(
+                (mid, radius), self.habit.forward
+            )  # e⁻ᶻ may have been rounded, or e itself
         everywhere = np.zeros(np.broadcast(0, *env.values()).shape)
         mid, radius = (mid + everywhere).reshape(truth.shape), (radius + everywhere).reshape(truth.shape)
         if not (known := np.isfinite(mid + radius)).all():  # ln of a value that may round to 0: anything goes
@@ -80,8 +86,45 @@ class Walk:
 
     def start(self, ref: Ref) -> Range:
         """A long starting value may have been copied short, or come from the learner's own last update."""
-        mid, radius = loosened((self.values.array(ref), 0.0), self.habit.rest)
-        return mid, radius * (3 if self.values.case.t > 1 and ref.kind not in ("a", "y") else 1)
+        truth, (forward, rest, _, copied) = self.values.array(ref), self.habit
+        if copied:  # the screens give a very small value more decimals
+            return truth.round(copied), np.where(np.abs(truth) < 1e-3, 10.0**-copied, 0.0) * (truth != 0)
+        radius = loosened((truth, 0.0), rest)[1]
+        if self.values.case.t > 1 and ref.kind not in ("a", "y"):
+            radius = 3 * radius + loosened((truth, 0.0), forward)[1] / 2
+        return truth, radius
+
+    def is_normalised(self, ref: Ref) -> bool:
+        """Is this a step of RMSprop or Adam, from a v and an s that the learner did not get wrong?"""
+        p, memory = KINDS[ref.kind].parameter, self.values.network.optimizer.memory
+        if "s" not in memory or KINDS[ref.kind].family not in ("{}_new", "{}_change"):
+            return False
+        shown = (r for name in memory if (r := Ref(name + p, ref.layer)) in self.answers)
+        return not self.follow or all((self.fits(r) | ~self.answers[r].answered).all() for r in shown)
+
+    def normalised(self, ref: Ref, env: Bindings) -> Range:
+        """The gradient's error largely cancels in g/√s. Ranges miss that, and would pass any step."""
+        values, p, rest = self.values, KINDS[ref.kind].parameter, self.habit.rest
+        memory = [name + p for name in values.network.optimizer.memory]
+        expr, gradient = definition(values.case, values.lettered(ref), memory), Ref(f"d{p}", ref.layer)
+
+        def from_gradient(g: Array) -> Any:
+            def lookup(r: Ref, at: Bindings) -> Any:
+                return (g if r.kind == gradient.kind else self.onward(r.at())[0])[position(r, at)]
+
+            return np.reshape(
+                evaluate(expr, lookup, env) + 0 * lookup(values.lettered(gradient), env), g.shape
+            )
+
+        (mid, radius), (old, doubt) = (
+            through(from_gradient, self.onward(gradient)),
+            self.onward(Ref(p, ref.layer)),
+        )
+        step = np.abs(mid - old if ref.kind.endswith("_new") else mid)
+        share = min(
+            0.1, max(1000 * rest.unit, 10.0 ** (1.7 - (rest.figures or 15)))
+        )  # for rounding in v and s
+        return mid, radius + doubt + share * step + rest.slack(step)
 
     def unseen(self, ref: Ref) -> Range:
         mid, radius = self.expected(ref)
