@@ -472,3 +472,14 @@ def test_the_line_that_leads_to_a_wrong_value_is_one_of_its_inputs():
     wrong = load("mazur", bug="one-path-only").values["dW1"][1, 0]
     text = words_of(load("mazur").check({"dW1[2,1]": f"{wrong:.8f}"}))
     assert re.search("yours ∂E/∂a⁽¹⁾₂ = .* That leads to: yours ∂J/∂W⁽¹⁾₂₁", text)
+
+
+@pytest.mark.parametrize("spelling", ["{:.0f}", "{:.1f}"])
+def test_zeros_that_pad_three_figures_are_no_claim_to_more(lesson, spelling):
+    big = lesson(WHOLE_NUMBERS | {"examples": [{"x": [417, 233], "y": 58}]})
+    answers = {
+        name: [spelling.format(float(f"{value:.3g}")) for value in big.values[name].ravel()]
+        for name in ("z1", "z2", "loss", "delta2", "dW2")
+    }
+    assert big.check(answers).passed
+    assert big.check(answers | {"loss": 1.1 * float(answers["loss"][0])}).first_wrong

@@ -97,6 +97,24 @@ def two_figures(answers: Answers, truth: Values) -> Habit | None:
     return Habit(precision, precision)
 
 
+def without_padding(answers: Answers) -> Answers | None:
+    """32800 or 823.0 as three figures, where no answer has more. None if no answer may be padded."""
+    values = np.abs(np.hstack([given.value[given.answered] for given in answers.values()]))
+    if values.max() < 100:
+        return None
+    for figures in range(3, 7):
+        steps = values / np.maximum(place_value(values, figures), 1e-300)
+        if np.allclose(steps, steps.round(), rtol=1e-12):
+            return {
+                ref: g._replace(
+                    unit=np.maximum(g.unit, place_value(g.value, figures)),
+                    figures=np.minimum(g.figures, figures),
+                )
+                for ref, g in answers.items()
+            }
+    return None
+
+
 def snaps(rest: Precision) -> Iterator[Snap]:
     """Learners who keep z and a to far fewer digits than the rest."""
     decimals = round(-log10(rest.unit))

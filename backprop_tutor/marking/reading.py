@@ -12,7 +12,7 @@ from ..lesson.view import View
 from .answers import Answers
 from .conventions import by_convention
 from .fit import Fit
-from .precision import FORWARD, Habit, Precision, habit_of, snaps, two_figures
+from .precision import FORWARD, Habit, Precision, habit_of, snaps, two_figures, without_padding
 
 
 class Reading:
@@ -60,6 +60,8 @@ class Reading:
         given, rest = fit.answers, fit.habit.rest
         if habit := two_figures(given, self.v.values):
             yield Fit(self.v, given, habit)
+        if short := without_padding(given):
+            yield self.fit_of(short)
         starts = (self.v.state.theta, self.v.update.x)
         if rest.unit < 10.0**-self.v.digits and any((x != x.round(self.v.digits)).any() for x in starts):
             yield Fit(self.v, given, fit.habit._replace(copied=self.v.digits))
