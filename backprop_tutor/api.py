@@ -30,7 +30,7 @@ def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
     The options are the command line's: notation, example, after, variant, bug, digits, and `set`, which
     takes a list of "NAME=VALUE" or a dict.
     """
-    for name in options.keys() - Options._fields:
+    if name := next((name for name in options if name not in Options._fields), None):
         raise TutorError(
             f"load() has no option {name!r}. It takes {either(Options._fields, 'and')}, and a scenario's key "
             "goes in `set`, as in set={'training.epochs': 10}."

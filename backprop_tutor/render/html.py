@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup, escape
 from math_core import LatexToMathML
 
-from ..document import Block, Document, Step
+from ..document import Block, Document, Paragraph, Step
 from ..errors import printable
 from ..formulas.printing import Line, Span
 from ..formulas.spelling import LEVEL, SUBSCRIPT, SUP
@@ -80,7 +80,8 @@ def slides(step: Step) -> Iterator[Sequence[Block]]:
     for frame in frames(step, step.blocks()):
         slide: list[Block] = []
         for block in frame.blocks:
-            weight = len(layout.lines([*slide, block]))
+            is_note = isinstance(block, Paragraph) and block.style == "note"  # not worth a slide to itself
+            weight = len(layout.lines([*slide, block])) - 5 * is_note
             if slide and weight > SLIDE_LINES and frame.unit is None:
                 yield slide
                 slide = []

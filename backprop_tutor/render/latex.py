@@ -105,7 +105,9 @@ def table(block: Table) -> Iterator[str]:
         max(width_of(header), *(len(row[k].text) for row in block.rows))
         for k, header in enumerate(block.headers)
     ]
-    caption = r"\medskip " + (rf"{{\small {inline(block.caption)}}}\nopagebreak" if block.caption else "")
+    # A table without a caption belongs to the sentence before it.
+    caption = rf"\medskip {{\small {inline(block.caption)}}}" if block.caption else ""
+    caption += r"\nopagebreak\smallskip"
     for group in column_groups([min(width, 44) for width in widths], 88):
         spec = "".join(
             "r@{}l" if numeric[k] else r">{\raggedright\arraybackslash}p{70mm}" if widths[k] > 44 else "l"
