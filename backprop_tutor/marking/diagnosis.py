@@ -27,6 +27,12 @@ ALONE, SURE, BESIDE = 0.5, 2, 2.5
 SLIP, SLIP_AMONG_OTHERS = 15, 1000
 MOST_FOR_PAIRS = 1000  # parameters; there are thousands of pairs to try
 MOST_SLIPS = 12  # more wrong numbers than this are no slips of the pen
+# Values that matter only through one other, and so are cleared with it.
+PARTS = {
+    "loss": ["losses"],
+    "delta": ["da", "slope"],
+    **{d: [f"{d}_example", f"{d}_sum"] for d in ("dW", "db")},
+}
 
 
 class Explanation(NamedTuple):
@@ -90,6 +96,7 @@ class Diagnosis(Reading):
     def worth_trying(self, fit: Fit, last: Ref) -> Iterator[Suspect]:
         """A mistake explains nothing in a value handed in whole and right, or after the `last` wrong one."""
         cleared = {ref for ref, right in fit.right.items() if right.all()}
+        cleared |= {ref.of(kind) for ref in cleared for kind in PARTS.get(ref.kind, ())} - fit.wrong.keys()
         open_ = {ref for ref, place in self.order.items() if place <= self.order[last]} - cleared
         return (suspect for suspect in suspects(fit.v.network) if suspect.replaces & open_)
 

@@ -87,6 +87,8 @@ class Walk:
     def start(self, ref: Ref) -> Range:
         """A long starting value may have been copied short, or come from the learner's own last update."""
         truth, (forward, rest, _, copied) = self.values.array(ref), self.habit
+        if self.values.case.t == 1 and (truth == truth.round(2)).all():  # no one keeps fewer digits
+            return truth, 0.0
         if copied:  # the screens give a very small value more decimals
             return truth.round(copied), np.where(np.abs(truth) < 1e-3, 10.0**-copied, 0.0) * (truth != 0)
         radius = loosened((truth, 0.0), rest)[1]
