@@ -291,7 +291,7 @@ def mistaken_case(random, digits):
             names = some_names(random, p)
             if (answers := sheet(p, habits, [bug], names)) != sheet(p, habits, (), names):
                 return p, habits, answers, bug
-        except (ValueError, ZeroDivisionError, OverflowError):
+        except (ValueError, ArithmeticError):
             continue
 
 
@@ -305,7 +305,7 @@ def twice_mistaken_case(random, digits):
             sheets = [str(sheet(p, habits, some, names)) for some in ([], bugs[:1], bugs[1:], bugs)]
             if len(set(sheets)) == 4:
                 return p, habits, sheet(p, habits, bugs, names), bugs
-        except (ValueError, ZeroDivisionError, OverflowError):
+        except (ValueError, ArithmeticError):
             continue
 
 
@@ -318,5 +318,5 @@ def blundering_case(random, digits):
             names = some_names(random, p)
             if (answers := sheet(p, habits, (), names, blunder)) != sheet(p, habits, (), names):
                 return p, habits, answers
-        except (ValueError, ZeroDivisionError, OverflowError):
+        except (ValueError, ArithmeticError):
             continue

@@ -27,7 +27,12 @@ MOST_UNITS, MOST_EXAMPLES = 30, 200  # for a worksheet or a quiz
 
 
 def asked(v: View) -> list[Ref]:
-    """The entries that `quiz.ask` names, in its order; by default, those of a whole update."""
+    """Each number that the exercise asks for."""
+    return list(dict.fromkeys(entry for ref in asked_names(v) for entry in entries(v.network, ref)))
+
+
+def asked_names(v: View) -> list[Ref]:
+    """The arrays and entries that `quiz.ask` names, in its order; by default, those of a whole update."""
     network = v.network
     arrays: list[Ref] = []
     symbols = v.seen(notation=v.scenario.notation).symbols if v.scenario.ask else v.symbols
@@ -36,10 +41,9 @@ def asked(v: View) -> list[Ref]:
         if is_given(arrays[-1]) or arrays[-1].example_or(v.focus) >= v.m:
             raise node.error("Only a value that the update computes can be asked for.")
     usual = (ref for ref in in_order(network) if ref.kind in USUAL)
-    arrays = arrays or [
+    return arrays or [
         ref for ref in usual if KINDS[ref.kind].parameter != "b" or network.layers[ref.layer].trains_bias
     ]
-    return list(dict.fromkeys(entry for ref in arrays for entry in entries(network, ref)))
 
 
 def givens(v: View) -> Iterator[Block]:

@@ -228,7 +228,7 @@ def why_not(j: Judgement) -> str:
     return "Zeros and unchanged weights alone show no work. Add other values, or give more digits."
 
 
-def feedback_step(j: Judgement, asked: Sequence[Ref]) -> Iterator[Block]:
+def feedback_step(j: Judgement) -> Iterator[Block]:
     if j.fit.answers:
         yield from verdict_table(j)
     yield from (note(words, " That is a convention, not a mistake.") for words in conventions(j))
@@ -240,18 +240,17 @@ def feedback_step(j: Judgement, asked: Sequence[Ref]) -> Iterator[Block]:
             if j.passed
             else say(why_not(j), style="warning")
         )
-    yield say(
-        f"Score: {j.points(asked):,} of the {count(len(asked), 'value')} that the exercise asks for.",
-        style="quiet",
-    )
+    earned, asked = j.points
+    yield say(f"Score: {earned:,} of the {count(asked, 'value')} that the exercise asks for.", style="quiet")
 
 
-def in_a_sentence(j: Judgement, asked: Sequence[Ref]) -> str:
+def in_a_sentence(j: Judgement) -> str:
     """The same for a cell of a spreadsheet."""
     if not (place := j.first_wrong):
-        left = len(asked) - j.points(asked)
+        earned, asked = j.points
+        left = asked - earned
         missing = (
-            f", but {left:,} of the {len(asked):,} values asked for are missing or too coarse" if left else ""
+            f", but {left:,} of the {asked:,} values asked for are missing or too coarse" if left else ""
         )
         return f"Nothing is wrong{missing}." if j.passed else why_not(j)
     entry = j.entry(place)

@@ -1,6 +1,5 @@
 """A verdict for each answer, and the credit that it earns."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +9,7 @@ from ..formulas.expressions import Ref
 from ..formulas.kinds import has_rows
 from ..lesson.view import View
 from .diagnosis import Diagnosis
+from .exercise import asked_names
 from .fit import Place
 
 
@@ -99,13 +99,20 @@ class Judgement(Diagnosis):
         )
         return next(self.fit.places(), None) or next(missed, None) if self.fit.misses else None
 
-    def points(self, asked: Sequence[Ref]) -> int:
-        """How many of these entries have earned their credit."""
-        return sum(
-            bool(self.earned[key][position_of(self.v, ref)])
-            for ref in asked
-            if (key := Ref(ref.kind, ref.layer)) in self.earned
-        )
+    @cached_property
+    def points(self) -> tuple[int, int]:
+        """How many of the numbers asked for have earned their credit, and how many there are."""
+        wanted = self.v.kept(asked_masks)
+        earned = sum(int((mask & self.earned.get(ref, False)).sum()) for ref, mask in wanted.items())
+        return earned, sum(int(mask.sum()) for mask in wanted.values())
+
+
+def asked_masks(v: View) -> dict[Ref, Array]:
+    masks: dict[Ref, Array] = {}
+    for ref in asked_names(v):
+        mask = masks.setdefault(Ref(ref.kind, ref.layer), np.zeros(v.values.array(ref).shape, bool))
+        mask[position_of(v, ref)] = True
+    return masks
 
 
 def position_of(v: View, ref: Ref) -> tuple[int, ...]:

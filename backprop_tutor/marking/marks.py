@@ -14,7 +14,6 @@ from ..lesson.view import Options, View
 from ..scenario.fields import items, pick, scalar
 from . import feedback
 from .answers import Sheet, read_answers
-from .exercise import asked
 from .judging import Judgement
 
 
@@ -77,7 +76,7 @@ def other_examples(v: View, sheet: Sheet) -> list[str]:
 
 def mark_sheet(v: View, sheet: Sheet) -> Mark:
     v = v.without_mistake()  # a lesson's planted mistake is no standard to mark by
-    j, entries = Judgement(v, read_answers(v, sheet)), v.kept(asked)
+    j = Judgement(v, read_answers(v, sheet))
     if j.first_wrong and not j.explanations and (others := other_examples(v, sheet)):
         j.neighbours, j.slips = j.neighbours + others, {}
     first = j.first_wrong and standard_name(feedback.handed_in_as(j, j.first_wrong))
@@ -86,11 +85,10 @@ def mark_sheet(v: View, sheet: Sheet) -> Mark:
         first,
         j.mistakes,
         j.neighbours,
-        j.points(entries),
-        len(entries),
+        *j.points,
         answers=partial(feedback.answer_figures, j),
-        blocks=partial(feedback.feedback_step, j, entries),
-        sentence=partial(feedback.in_a_sentence, j, entries),
+        blocks=partial(feedback.feedback_step, j),
+        sentence=partial(feedback.in_a_sentence, j),
         is_blank=not j.fit.answers,
     )
 

@@ -14,6 +14,8 @@ from .conventions import by_convention
 from .fit import Fit
 from .precision import FORWARD, Habit, Precision, habit_of, snaps, two_figures, without_padding
 
+MOST_BY_HAND = 5000  # products in one pass; a program does more, and does not round them
+
 
 class Reading:
     @quietly
@@ -65,7 +67,8 @@ class Reading:
         starts = (self.v.state.theta, self.v.update.x)
         if rest.unit < 10.0**-self.v.digits and any((x != x.round(self.v.digits)).any() for x in starts):
             yield Fit(self.v, given, fit.habit._replace(copied=self.v.digits))
-        if all(Ref("a", l) in given and given[Ref("a", l)].answered.all() for l in self.v.network.layers):
+        shown = (Ref("a", l) in given and given[Ref("a", l)].answered.all() for l in self.v.network.layers)
+        if all(shown) or self.v.network.size * self.v.m > MOST_BY_HAND:
             return
         typed = [(ref.kind, g.value) for ref, g in given.items() if ref.kind in FORWARD]
         possible = [
