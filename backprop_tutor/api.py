@@ -17,8 +17,8 @@ from .lesson.digest import digest, wants_digest
 from .lesson.overview import preface, recipe
 from .lesson.view import Options, View, open_view, option
 from .results import ClassResult, Result, TrainingResult, alone, plain
-from .scenario.fields import folded
 from .scenario.numbers import read_number
+from .scenario.settings import sets
 
 if TYPE_CHECKING:
     from .engine.training import Progress
@@ -195,7 +195,7 @@ class Lesson:
                 "--compare needs a key and two different values or more, with decimal points, such as "
                 "training.learning_rate=0.1,1."
             )
-        if any(folded(setting.partition("=")[0]) == folded(key) for setting in self.view.options.set):
+        if any(sets(setting, key) for setting in self.view.options.set):
             raise TutorError(f"--set {key} can have no effect, since --compare gives it other values.")
         lessons = {label: Lesson(self.view.with_setting(f"{key}={label}")) for label in labels}
         results = {}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .engine.arrays import Array, quietly
 from .errors import printable
 from .formulas.expressions import Ref
-from .formulas.printing import Line, Span, maths
+from .formulas.printing import Line, Span, maths, text_of
 
 
 class Paragraph(NamedTuple):
@@ -139,7 +139,7 @@ def rules(*formulas: str) -> Rules:
 
 def equation(name: Span, sides: Sequence[Line], unit: int | None = None) -> Worked:
     """A side that only repeats another is left out."""
-    texts = ["".join(span.text for span in side) for side in sides]
+    texts = list(map(text_of, sides))
     kept = [side for k, side in enumerate(sides) if texts[k] not in (name.text, *texts[k + 1 :])]
     return Worked(name, kept, unit)
 

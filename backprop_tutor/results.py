@@ -117,7 +117,7 @@ class TrainingResult(Result):
             "updates": training.state.updates,
             "interrupted": training.ending == "interrupted",
             "verdict": lambda: run.ending,
-            "findings": lambda: [finding.name for finding in run.findings()],
+            "findings": lambda: [run.ending, *(finding.name for finding in run.findings())],
             "curve": lambda: dict(zip(("epoch", "loss"), run.curve)),
             **extra,
         }
@@ -143,9 +143,11 @@ class ClassResult(Result):
         fields = {
             "passed": passed,
             "students": lambda: [row.figures() for row in rows],
-            "commonest": commonest(rows),
+            "commonest": commonest(self.marked),
         }
-        summary = Document(v.scenario.title, preface(v, why), [Step("The class", partial(class_step, rows))])
+        summary = Document(
+            v.scenario.title, preface(v, why), [Step("The class", partial(class_step, self.marked))]
+        )
         inputs = [*v.scenario.files, *roster, *(marker.folder / row.file for row in rows if row.file)]
         super().__init__(lambda: summary, fields, inputs, passed)
 

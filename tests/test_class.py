@@ -219,7 +219,7 @@ def test_blank_files_are_missing_work_and_each_student_counts_once(tutor, write,
     assert rows == [("1", "passed"), ("2", "not passed"), ("2", "passed"), ("3", "missing")]
     text = tutor(*words, "--format", "markdown", status=1)
     assert "2 students marked: 2 with nothing wrong. The mean score is 100%." in text
-    assert "Feedback · Ann Lee \\(1\\)" in text or "Feedback · Ann Lee (1)" in text
+    assert "Feedback · Ann Lee (1)" in text.replace("\\", "")
 
 
 def test_a_classmates_numbers_earn_nothing():

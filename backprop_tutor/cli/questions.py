@@ -77,14 +77,9 @@ class Quiz:
         if verdict not in PASSING:
             right_for = f" That is right for {either(j.neighbours)}." if j.neighbours else ""
             self.show(say(f"Not quite.{right_for}", style="warning"))
-            for id, story, hint in feedback.named(j)[:3]:
-                self.show(
-                    note(
-                        "It matches " if is_sure(j) else "It may be ",
-                        Span(id, "strong"),
-                        f": {story} {hint}",
-                    )
-                )
+            verb = "It matches " if is_sure(j) else "It may be "
+            for m in j.named[:3]:
+                self.show(note(verb, Span(m.id, "strong"), f": {m.story} {m.hint}"))
             return False
         if (verdict == "too-coarse" or unit > 0.05) and abs(
             abs(value) - abs(self.v.values[ref])

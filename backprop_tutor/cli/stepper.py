@@ -94,7 +94,11 @@ class Stepper:
     def here(self) -> View:
         """With the example on this page in focus, which under --example all may be any."""
         example = self.steps[self.at].example
-        return self.view if example in (None, self.view.focus) else self.view.seen(example=(example or 0) + 1)
+        return (
+            self.view
+            if example is None or example == self.view.focus
+            else self.view.seen(example=example + 1)
+        )
 
     def top(self, layout: Layout) -> list[Line]:
         return [
@@ -194,7 +198,8 @@ class Stepper:
 
     def explain(self, redraw: Callable[[Line], None]) -> None:
         if name := self.screen.ask("Explain (a name from the screen):", redraw):
-            self.aside(topic(name, self.here) or explain_value(self.here, name)[0])
+            v = self.here
+            self.aside(topic(name, v) or explain_value(v, name)[0])
 
     def help(self) -> None:
         self.aside(

@@ -118,7 +118,7 @@ def remembered(name: str, kind: str, c: Case, l: int, *index: Index) -> Expr:
     return rule
 
 
-Step = Callable[[Expr, Expr], tuple[str, Expr]]
+Move = Callable[[Expr, Expr], tuple[str, Expr]]
 
 
 def downhill(eta: Expr, direction: Expr) -> tuple[str, Expr]:
@@ -126,7 +126,7 @@ def downhill(eta: Expr, direction: Expr) -> tuple[str, Expr]:
     return "−", eta * direction
 
 
-def updated(family: str, p: str, c: Case, l: int, *index: Index, step: Step = downhill) -> Expr:
+def updated(family: str, p: str, c: Case, l: int, *index: Index, step: Move = downhill) -> Expr:
     """A parameter's new value, or its change."""
     old = Ref(p, l, index)
     if p == "b" and not c.network.layers[l].trains_bias:
@@ -135,7 +135,7 @@ def updated(family: str, p: str, c: Case, l: int, *index: Index, step: Step = do
     return Op(sign, old, size) if family == "new" else -size if sign == "−" else size
 
 
-def updates(step: Step = downhill) -> dict[str, Callable[..., Expr]]:
+def updates(step: Move = downhill) -> dict[str, Callable[..., Expr]]:
     return {f"{p}_{f}": partial(updated, f, p, step=step) for f in ("new", "change") for p in "Wb"}
 
 

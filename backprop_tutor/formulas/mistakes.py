@@ -14,7 +14,7 @@ from ..engine import backprop as right
 from ..engine.activations import softmax
 from ..engine.arrays import T, dot
 from ..engine.network import Equation, Network, Trace
-from .definitions import DEFINITIONS, Case, Step, example_loss, updates
+from .definitions import DEFINITIONS, Case, Move, example_loss, updates
 from .expressions import Call, Expr, Index, Num, Ref, with_children
 from .kinds import W, a, b, da, delta, maker, y, z
 from .planting import (
@@ -74,7 +74,7 @@ def decayed(factor: Callable[[Network], float], written: Callable[[Case, Expr, E
     )
 
 
-def stepped(rate: Equation, step: Step) -> Form:
+def stepped(rate: Equation, step: Move) -> Form:
     return Form({"rate": rate}, updates(step))
 
 

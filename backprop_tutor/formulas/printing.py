@@ -19,6 +19,11 @@ class Span(NamedTuple):
 
 Line = tuple[Span, ...]
 
+
+def text_of(line: Line) -> str:
+    return "".join([span.text for span in line])
+
+
 SCRIPTS = f"[{SUP}{SUB}]*(?:,[{SUB}]+)?"
 ROLES = {
     "gradient": "∂[EJ]/∂[WΘwbθ]|Δ|D",
@@ -81,4 +86,4 @@ def lettered(expr: Expr, within: float = 0) -> str:
         assert isinstance(leaf, Num)
         return Span(leaf.symbol or f"{leaf.value:g}")
 
-    return "".join(span.text for span in written(expr, letter, within))
+    return text_of(written(expr, letter, within))

@@ -14,7 +14,7 @@ from .digits import last_place, rounded, show
 from .expressions import Expr, Num, Op, Ref, Sum, along, bind, evaluate, substitute, with_children
 from .kinds import KINDS
 from .notations import Symbols
-from .printing import Line, Span, written
+from .printing import Line, Span, text_of, written
 from .values import Values
 
 MOST_TERMS = 8  # a longer sum shows its three largest terms, and the rest as one number
@@ -96,8 +96,7 @@ class Worker:
         if isinstance(expr, Sum) and isinstance(inner := expr.body, Sum):
             too_long = max(expr.count, inner.count) > MOST_TERMS or expr.count * inner.count > MOST_SQUARES
             if too_long:
-                whole = "".join(span.text for span in written(inner.body, self.letter))
-                return Num(self.values[expr], f"Σ {whole}")
+                return Num(self.values[expr], f"Σ {text_of(written(inner.body, self.letter))}")
         if isinstance(expr, Sum) and expr.letter == "e" and not batch and expr.count > MOST_TERMS:
             what = self.symbols.symbol(expr.body) if isinstance(expr.body, Ref) else "terms"
             return Num(0, f"(the 3 largest {what})") + Num(0, f"({expr.count - 3} more terms)")

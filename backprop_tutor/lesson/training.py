@@ -144,7 +144,7 @@ def scores(run: Trained) -> Block:
 
 
 def verdict(run: Trained) -> Iterator[Block]:
-    for name, words in run.findings():
+    for name, words in [(run.ending, run.ending_in_words()), *run.findings()]:
         yield say(
             f"{name.capitalize()}: {words}", style={"solved": "good", "diverged": "warning"}.get(name, "note")
         )

@@ -1,6 +1,6 @@
 """How a training run ended, in words drawn from its numbers, and what to try."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import inf, isfinite, log
@@ -150,34 +150,32 @@ class Trained:
             "with more epochs."
         )
 
-    def main_finding(self) -> Finding:
+    def ending_in_words(self) -> str:
         lower = MISTAKE if self.v.mistake else "Try a learning rate a tenth as large."
-        stop = f"It overflows after update {self.training.state.updates:,}; this is the last finite state. "
-        stop *= self.training.ending == "diverged"
-        outputs = "the outputs are" if self.accuracy in (None, 1) else "nearly all the outputs are"
-        penalty = ", the penalty" if self.v.network.c else ""
-        words: dict[str, Callable[[], str]] = {
-            "diverged": lambda: f"the cost grows out of all bounds. {stop}{lower}",
-            "unstable": lambda: (
-                f"the cost ended above its start, ${show(self.curve[1][0], self.v.digits)}$. {lower}"
-            ),
-            "solved": lambda: f"{outputs} close to their targets.",
-            "still falling": lambda: (
-                f"the cost has not levelled off yet. Try more epochs.{self.better_rate()}"
-            ),
-            "converged": lambda: (
-                f"the cost has levelled off.{self.signature()} With no hidden layer it has "
-                f"only one valley, so another start would do no better. What remains is noise{penalty} or a "
-                "pattern that needs a hidden layer."
-            ),
-            "stuck": lambda: (
-                f"the cost has levelled off short of a full fit.{self.signature()} {self.way_out()}"
-            ),
-        }
-        return Finding(self.ending, words[self.ending]())
+        match self.ending:
+            case "diverged":
+                last = self.training.state.updates
+                stop = f"It overflows after update {last:,}; this is the last finite state. "
+                stop *= self.training.ending == "diverged"
+                return f"the cost grows out of all bounds. {stop}{lower}"
+            case "unstable":
+                return f"the cost ended above its start, ${show(self.curve[1][0], self.v.digits)}$. {lower}"
+            case "solved":
+                outputs = "the outputs" if self.accuracy in (None, 1) else "nearly all the outputs"
+                return f"{outputs} are close to their targets."
+            case "still falling":
+                return f"the cost has not levelled off yet. Try more epochs.{self.better_rate()}"
+            case "converged":
+                penalty = ", the penalty" if self.v.network.c else ""
+                return (
+                    f"the cost has levelled off.{self.signature()} With no hidden layer it has only one "
+                    f"valley, so another start would do no better. What remains is noise{penalty} or a "
+                    "pattern that needs a hidden layer."
+                )
+        return f"the cost has levelled off short of a full fit.{self.signature()} {self.way_out()}"
 
     def findings(self) -> Iterator[Finding]:
-        yield self.main_finding()
+        """What else went wrong, beside the ending."""
         if self.ending == "diverged":
             return
         v, t = self.v, self.outcome.trace

@@ -20,12 +20,12 @@ from ..formulas.notations import NOTATIONS, Symbols
 from ..formulas.printing import Span
 from ..formulas.values import Values
 from ..formulas.working import Worker
-from ..scenario.fields import folded, pick
+from ..scenario.fields import pick
 from ..scenario.finding import find
 from ..scenario.model import Scenario
 from ..scenario.numbers import read_whole
 from ..scenario.reader import MOST_DIGITS, mistake_id
-from ..scenario.settings import is_key, with_keys, with_value
+from ..scenario.settings import is_key, sets, with_keys, with_value
 from ..scenario.tree import read_tree
 
 if TYPE_CHECKING:
@@ -149,7 +149,7 @@ class View:
         if np.array_equal(old.examples.x, new.examples.x) and np.array_equal(old.examples.y, new.examples.y):
             new = replace(new, examples=self.scenario.examples)
         changes: dict[str, Any] = {"set": (*self.options.set, setting), "after": state.updates or None}
-        changes |= {name: None for key, name in OVERRIDES.items() if key == folded(setting.partition("=")[0])}
+        changes |= {name: None for key, name in OVERRIDES.items() if sets(setting, key)}
         options = self.options._replace(**changes)
         return View(self.name, new, state, options)
 

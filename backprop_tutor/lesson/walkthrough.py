@@ -28,7 +28,7 @@ PHASE_ALIASES = {"check": "gradcheck", "gradient check": "gradcheck", "gradients
 
 
 def phase_named(word: str | None) -> str | None:
-    return None if word is None else pick(str(word), PHASES, "phase", PHASE_ALIASES)
+    return None if word is None else pick(word, PHASES, "phase", PHASE_ALIASES)
 
 
 def for_example(

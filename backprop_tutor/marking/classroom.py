@@ -195,15 +195,15 @@ class Marker(NamedTuple):
                 yield Step(f"Feedback · {printable(name)}", mark.blocks)
 
 
-def best_rows(rows: Sequence[Row]) -> list[Row]:
+def best_rows(marked: Sequence[Marked]) -> list[Row]:
     """A student with several files counts once, by the best."""
-    scored = sorted((row for row in rows if row.score is not None), key=lambda row: row.score or 0)
-    return list({row[:2] if TWICE in row.remark else row.file: row for row in scored}.values())
+    scored = sorted((one for one in marked if one.row.score is not None), key=lambda one: one.row.score or 0)
+    return list({one.student or one.row.file: one.row for one in scored}.values())
 
 
-def commonest(rows: Sequence[Row]) -> dict[str, int]:
+def commonest(marked: Sequence[Marked]) -> dict[str, int]:
     """Each student counts once, for the mistake that fits best."""
-    return dict(Counter(row.mistakes[0] for row in best_rows(rows) if row.mistakes).most_common())
+    return dict(Counter(row.mistakes[0] for row in best_rows(marked) if row.mistakes).most_common())
 
 
 def full_names(rows: Sequence[Row]) -> list[str]:
@@ -212,19 +212,20 @@ def full_names(rows: Sequence[Row]) -> list[str]:
     return [f"{row.student} ({row.id})" if row.id and tally[row.student] > 1 else row.student for row in rows]
 
 
-def class_step(rows: Sequence[Row]) -> Iterator[Block]:
+def class_step(marked: Sequence[Marked]) -> Iterator[Block]:
     def cells(name: str, row: Row) -> list[str | Span]:
         score = Span("" if row.score is None else percent(row.score), math=True)
         return [name, score, row.status, (*row.mistakes, "unnamed" if row.first_wrong else "")[0]]
 
+    rows = [one.row for one in marked]
     names = full_names(rows)
     yield table(["student", "score", "status", "first mistake"], map(cells, names, rows))
-    if best := best_rows(rows):
+    if best := best_rows(marked):
         yield say(
             f"{count(len(best), 'student')} marked: {sum(row.passed for row in best):,} with nothing wrong. "
             f"The mean score is {percent(sum(row.score or 0 for row in best) / len(best))}."
         )
-    if mistakes := commonest(rows):
+    if mistakes := commonest(marked):
         yield table(
             ["mistake", "students"],
             ([id, Span(str(number), math=True)] for id, number in mistakes.items()),

@@ -8,7 +8,7 @@ import numpy as np
 from ..document import Block, Code, Paragraph, literal, note, rules, say, table
 from ..errors import either
 from ..formulas.digits import show
-from ..formulas.printing import Span
+from ..formulas.printing import Span, text_of
 from .code import CodeJudgement, Outcome
 from .runner import Report
 from .styles import STYLES
@@ -203,7 +203,7 @@ def code_step(j: CodeJudgement) -> Iterator[Block]:
 
 def in_a_sentence(j: CodeJudgement) -> str:
     if j.problem:
-        return "".join(span.text for span in cause(j, j.problem).line)
+        return text_of(cause(j, j.problem).line)
     words = [f"This code is right for {either(j.neighbours)}."] if j.neighbours else []
     words += [f"{mistake.id}: {mistake.story} {mistake.hint}" for mistake in j.mistakes[:2]]
     return (

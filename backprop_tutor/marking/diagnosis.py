@@ -13,6 +13,7 @@ import numpy as np
 from ..engine.arrays import quietly
 from ..formulas.expressions import Ref
 from ..formulas.planting import Mistake
+from ..formulas.slips import SLIPS, Slip
 from ..lesson.view import View
 from .answers import Answers
 from .conventions import differs_at_once, distance, neighbours
@@ -192,13 +193,13 @@ class Diagnosis(Reading):
                     yield lead._replace(second=e)
 
     @property
-    def named(self) -> list[Mistake]:
-        """Every mistake that fits, best first. Those that would be a second one come last."""
+    def named(self) -> list[Mistake | Slip]:
+        """Every mistake that fits, best first; then those that would be a second one, and the slips."""
         seconds = (e.second for e in self.explanations if e.second)
-        return list(
-            {e.suspect.mistake.id: e.suspect.mistake for e in (*self.explanations, *seconds)}.values()
-        )
+        found: list[Mistake | Slip] = [e.suspect.mistake for e in (*self.explanations, *seconds)]
+        found += [SLIPS[id] for id in self.slips.values()]
+        return list({entry.id: entry for entry in found}.values())
 
     @property
     def mistakes(self) -> list[str]:
-        return [*(mistake.id for mistake in self.named), *dict.fromkeys(self.slips.values())]
+        return [entry.id for entry in self.named]

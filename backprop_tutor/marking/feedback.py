@@ -13,9 +13,7 @@ from ..formulas.definitions import definition, is_given
 from ..formulas.digits import count, show
 from ..formulas.expressions import Ref, refs
 from ..formulas.kinds import KINDS, entries, in_order
-from ..formulas.planting import Mistake
 from ..formulas.printing import Span
-from ..formulas.slips import SLIPS, Slip
 from ..formulas.values import standard_name
 from ..lesson.topics import side_by_side
 from ..lesson.view import View
@@ -137,12 +135,6 @@ def telling_value(j: Judgement, rivals: Sequence[View]) -> Ref | None:
     return best
 
 
-def named(j: Judgement) -> list[tuple[str, str, str]]:
-    """The id, story and hint of each mistake that fits."""
-    found: list[Mistake | Slip] = [*j.named, *(SLIPS[id] for id in dict.fromkeys(j.slips.values()))]
-    return [(entry.id, entry.story, entry.hint) for entry in found]
-
-
 def cause_of(wrong: View, right: View, ref: Ref) -> Ref:
     """Back from a value, through whichever of its inputs is furthest off, to where the mistake enters."""
     while ref.kind not in wrong.network.layers[ref.layer].definitions:
@@ -173,7 +165,7 @@ def lines(j: Judgement, place: Place) -> Iterator[Block]:
 
 
 def diagnosis(j: Judgement, place: Place) -> Iterator[Block]:
-    v, entry, found = j.v, handed_in_as(j, place), named(j)
+    v, entry = j.v, handed_in_as(j, place)
     if j.neighbours:
         yield note(
             f"These numbers are right for {either(j.neighbours)}. If your book works that way, change "
@@ -196,9 +188,9 @@ def diagnosis(j: Judgement, place: Place) -> Iterator[Block]:
         yield say(f"{len(rivals)} mistakes would give these numbers; the lines above show the first.{apart}")
     later = {id: place for place, id in reversed(j.slips.items())}
     later |= {e.second.suspect.mistake.id: next(e.fit.places()) for e in j.explanations[::-1] if e.second}
-    for id, story, hint in found:
-        where: list[str | Span] = [" in ", v.pen.symbol(j.entry(later[id]))] if id in later else []
-        yield note(Span(id, "strong"), *where, f": {story} {hint}")
+    for m in j.named:
+        where: list[str | Span] = [" in ", v.pen.symbol(j.entry(later[m.id]))] if m.id in later else []
+        yield note(Span(m.id, "strong"), *where, f": {m.story} {m.hint}")
     yield from doubts(j, place)
     yield say("To see where the right value comes from:")
     example = entry.example + 1 if isinstance(entry.example, int) else v.options.example
@@ -259,5 +251,5 @@ def in_a_sentence(j: Judgement) -> str:
         f"The first wrong value is {j.v.typed(entry)}: {typed_number(j, place).text} should be "
         f"{j.v.pen.number(entry, decimals(j, place)).text}."
     )
-    words += [f"{'' if is_sure(j) else 'Perhaps '}{id}: {story} {hint}" for id, story, hint in named(j)[:2]]
+    words += [f"{'' if is_sure(j) else 'Perhaps '}{m.id}: {m.story} {m.hint}" for m in j.named[:2]]
     return " ".join(words).replace("$", "").replace("`", "")

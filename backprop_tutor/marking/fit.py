@@ -72,9 +72,8 @@ class Fit:
             gain = np.log10(
                 ours / np.maximum(theirs, np.minimum(given.unit, self.habit.rest.unit) / 2 + 1e-300)
             )
-            gains |= zip(
-                np.abs(given.value[mended][:100]).tolist(), gain[mended].tolist()
-            )  # a copy adds nothing
+            # Keyed by size, since a copy of a number adds nothing.
+            gains |= zip(np.abs(given.value[mended][:100]).tolist(), gain[mended].tolist())
         return sum(sorted(gain for gain in gains.values() if gain > 0)[-3:])
 
     def slip(self, place: Place, odds: float) -> str | None:

@@ -59,14 +59,13 @@ class Walk:
         values, truth, env = self.values, self.values.array(ref), self.values.bindings(ref)
         if has_rows(ref.kind):
             env["e"] = along("e", np.arange(values.case.m))
-        expr = definition(values.case, values.lettered(ref))
         if self.is_normalised(ref):
             return self.normalised(ref, env), False
+        expr = definition(values.case, values.lettered(ref))
         mid, radius = self.carry(expr, env, ref)
         if ref.kind == "a" and ref in self.answers and values.network.layers[ref.layer].activation.saturates:
-            mid, radius = loosened(
-                (mid, radius), self.habit.forward
-            )  # e⁻ᶻ may have been rounded, or e itself
+            # e⁻ᶻ may have been rounded, or e itself.
+            mid, radius = loosened((mid, radius), self.habit.forward)
         everywhere = np.zeros(np.broadcast(0, *env.values()).shape)
         mid, radius = (mid + everywhere).reshape(truth.shape), (radius + everywhere).reshape(truth.shape)
         if not (known := np.isfinite(mid + radius)).all():  # ln of a value that may round to 0: anything goes
@@ -118,14 +117,11 @@ class Walk:
                 evaluate(expr, lookup, env) + 0 * lookup(values.lettered(gradient), env), g.shape
             )
 
-        (mid, radius), (old, doubt) = (
-            through(from_gradient, self.onward(gradient)),
-            self.onward(Ref(p, ref.layer)),
-        )
+        mid, radius = through(from_gradient, self.onward(gradient))
+        old, doubt = self.onward(Ref(p, ref.layer))
         step = np.abs(mid - old if ref.kind.endswith("_new") else mid)
-        share = min(
-            0.1, max(1000 * rest.unit, 10.0 ** (1.7 - (rest.figures or 15)))
-        )  # for rounding in v and s
+        # The share of the step that rounding in v and s may cost.
+        share = min(0.1, max(1000 * rest.unit, 10.0 ** (1.7 - (rest.figures or 15))))
         return mid, radius + doubt + share * step + rest.slack(step)
 
     def unseen(self, ref: Ref) -> Range:

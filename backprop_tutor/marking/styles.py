@@ -144,9 +144,8 @@ def update(function: Any, t: Trial, _: Any) -> Gradients:
     result = function(W, b, t.X[0].copy(), t.Y[0].copy(), t.rate)
     gives_lists = isinstance(result, tuple | list) and all(isinstance(part, tuple | list) for part in result)
     changed = not all(map(np.array_equal, W + b, t.W + t.b))
-    in_place = (
-        result is None or np.isscalar(result) or (changed and not gives_lists)
-    )  # it may return its loss
+    # An update in place may return its loss, or its output too.
+    in_place = result is None or np.isscalar(result) or (changed and not gives_lists)
     for_W, for_b = (W, b) if in_place else two(result)
     new_W, new_b = by_layer(for_W, for_b, t.W, t.b)
     dW, db = (

@@ -96,9 +96,13 @@ def is_number(cell: Span) -> bool:
     return cell.math and bool(re.fullmatch(r"[-−]?(\d[\d.]*(e-?\d+)?|∞|inf|\?)%?", cell.text))
 
 
+def whole_part(number: Span) -> str:
+    return re.split("[.e%]", number.text)[0]
+
+
 def aligned(header: Line, cells: Sequence[Span]) -> list[Line]:
     """One column, header first, with the decimal points in line."""
-    before = [len(re.split("[.e%]", cell.text)[0]) if is_number(cell) else 0 for cell in cells]
+    before = [len(whole_part(cell)) if is_number(cell) else 0 for cell in cells]
     point = max(before, default=0)
     lines: list[Line] = [(gap(point - n if n else 0), cell) for n, cell in zip(before, cells)]
     body = max(map(width_of, lines), default=0)

@@ -37,9 +37,8 @@ def frame_pages(step: Step, frame: Frame, layout: Layout, hide: bool) -> list[Pa
         return [Page(lines) for lines in shown]
     asked = cut(hidden.blocks)
     if len(shown) > 1 and (diagram := next((b for b in hidden.blocks if isinstance(b, Diagram)), None)):
-        shown = cut(
-            [diagram if isinstance(b, Diagram) else b for b in frame.blocks]
-        )  # it would tell too soon
+        # The diagram keeps its question marks, or it would answer a later page.
+        shown = cut([diagram if isinstance(b, Diagram) else b for b in frame.blocks])
     return [
         Page(lines, asked[k] if k < len(asked) and asked[k] != lines else None)
         for k, lines in enumerate(shown)

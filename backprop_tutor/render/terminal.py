@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..document import Document, Paragraph
-from ..formulas.printing import Line
+from ..formulas.printing import Line, text_of
 from .layout import Layout
 
 
@@ -16,7 +16,7 @@ def layout_for(encoding: str | None, width: int, height: int = 0) -> Layout:
 
 
 def plain(line: Line) -> str:
-    return "".join([span.text for span in line]).rstrip()
+    return text_of(line).rstrip()
 
 
 def plain_text(lines: Iterable[Line]) -> str:

@@ -1,13 +1,12 @@
 """Formulas in LaTeX, broken into rows, for the formats that typeset them."""
 
-import re
 from collections.abc import Sequence
 
 from ..document import Table, Worked
 from ..formulas.printing import Line, Span
 from ..formulas.spelling import to_latex
 from .drawing import COLOURS
-from .layout import fill, is_number, terms, width_of
+from .layout import fill, is_number, terms, whole_part, width_of
 
 
 def formula(line: Line, colour: bool = True, display: bool = False) -> str:
@@ -37,7 +36,7 @@ def aligned(block: Worked, colour: bool, width: int = 80) -> str:
 
 def at_the_point(cell: Span) -> tuple[Span, Span]:
     """A number's whole part and the rest, so that a column can line up on the decimal point."""
-    whole = re.split("[.e%]", cell.text)[0] if "." in cell.text or "e" not in cell.text else cell.text
+    whole = whole_part(cell) if "." in cell.text or "e" not in cell.text else cell.text
     return cell._replace(text=whole), cell._replace(text=cell.text[len(whole) :])
 
 

@@ -30,8 +30,9 @@ class Examples(NamedTuple):
 
 def draws_inputs(examples: Examples) -> bool:
     """A variant draws new inputs for a few typed examples, unless they form a truth table."""
-    truth_table = len(examples.x) > 1 and set(examples.x[:9].flat) <= {-1, 0, 1}
-    return len(examples.x) <= 8 and not (truth_table or examples.file or examples.test)
+    if len(examples.x) > 8 or examples.file or examples.test:
+        return False
+    return len(examples.x) == 1 or not set(examples.x.flat) <= {-1, 0, 1}
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,10 @@ def split_setting(setting: str) -> tuple[str, Node]:
     )
 
 
+def sets(setting: str, key: str) -> bool:
+    return folded(setting.partition("=")[0]) == folded(key)
+
+
 def is_key(setting: str) -> bool:
     name = setting.partition("=")[0]
     return "." in name or folded(name) in map(folded, KEYS)
