@@ -1,15 +1,17 @@
 """The Python face of the tutor. The command line is a thin layer over it."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from warnings import warn
 
 from .document import Document, Step
 from .engine.arrays import Array
 from .errors import TutorError, either
 from .files import is_code
+from .formulas.digits import count
 from .formulas.kinds import KINDS
 from .formulas.values import standard_name
 from .lesson import checking, walkthrough
@@ -285,16 +287,27 @@ class Lesson:
         )
 
     def hand_out(
-        self, roster: str | Path, folder: str | Path, format: str = "html", force: bool = False
+        self,
+        roster: str | Path,
+        folder: str | Path,
+        format: str = "html",
+        force: bool = False,
+        tell: Callable[[str], object] = warn,
     ) -> tuple[int, Path]:
-        """Write each student's worksheet and answers file. Returns their number, and the keys' folder."""
-        from .marking.classroom import hand_out
+        """The number of students and the keys' folder, once each has a worksheet and an answers file.
+
+        Files that someone has filled in or edited stay, unless `force` is given. `tell` hears of them.
+        """
+        from .marking.handout import hand_out
         from .marking.roster import read_roster
 
         v, students = self.exercise(), read_roster(Path(roster))
-        return len(students), hand_out(
-            v, students, Path(folder), format, [*v.scenario.files, Path(roster)], force
-        )
+        inputs = [*v.scenario.files, Path(roster)]
+        keys, kept = hand_out(v, students, Path(folder), format, inputs, force)
+        if kept:
+            listed = "".join(f"\n    {path}" for path in kept)
+            tell(f"Kept {count(len(kept), 'file')} that may hold someone's work:{listed}")
+        return len(students), keys
 
     def __repr__(self) -> str:
         return repr(self.run())

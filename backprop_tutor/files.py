@@ -1,7 +1,6 @@
 """Reading files with a size limit, and writing them whole or not at all."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
 from .errors import TutorError
@@ -33,23 +32,22 @@ def decode(raw: bytes) -> str:
     return (raw and UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup) or ""
 
 
-def check_target(path: Path, inputs: Iterable[Path] = (), overwrite: bool = True) -> None:
-    """Refuse a place that should not be written, before any long work is done."""
-    if os.path.exists(path):
-        if any(os.path.exists(source) and path.samefile(source) for source in inputs):
-            raise TutorError(f"{path} is an input of this command. Choose another name.")
-        if not path.is_file():
-            raise TutorError(f"{path} is not an ordinary file. Choose another name.")
-        if not overwrite:
-            raise TutorError(f"{path} already exists. Add --force to replace it.")
-    elif not os.path.isdir(path.parent):
-        raise TutorError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+def application_folder() -> Path:
+    """Where the tutor keeps what it remembers between commands."""
+    from click import get_app_dir
+
+    return Path(get_app_dir("backprop-tutor"))
+
+
+def real(path: Path) -> Path:
+    """The path with its links followed. Unlike `Path.resolve`, this survives a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def write_text(path: Path, text: str, folders: bool = False) -> None:
     """Write beside the target, then rename: a full disk or Ctrl-C leaves the old file as it was."""
     try:
-        target = Path(os.path.realpath(path))
+        target = real(path)
         draft = target.with_name(f".tutor-{os.getpid()}.tmp")
         if folders:
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .document import Document, Step
-from .files import check_target, write_text
 from .lesson.overview import preface
 from .lesson.view import View
 from .render import formats
@@ -67,10 +66,15 @@ class Result:
             return json.dumps(self.json(), allow_nan=False) + "\n"
         return formats.write(self.document, format)
 
-    def export(self, path: str | Path, format: str | None = None) -> None:
-        """Write it to a file, whose ending picks the format."""
-        check_target(Path(path), self.inputs)
-        write_text(Path(path), self.text(format or formats.format_of(Path(path))))
+    def format_of(self, path: Path) -> str:
+        return formats.format_of(path)
+
+    def export(self, path: str | Path, format: str | None = None, force: bool = False) -> None:
+        """Write it to a file, whose ending picks the format. Only `force` replaces a person's work."""
+        from .outputs import check_outputs, write_output
+
+        check_outputs([Path(path)], self.inputs, force)
+        write_output(Path(path), self.text(format or self.format_of(Path(path))))
 
     def __bool__(self) -> bool:
         """So that `assert lesson.check(...)` fails on wrong work."""
@@ -124,11 +128,19 @@ class TrainingResult(Result):
         document = Document(v.scenario.title, preface(v, why), [Step(title, partial(report, run)), *after])
         super().__init__(lambda: document, {"scenario": v.name, **fields}, v.scenario.files, not run.diverged)
 
-    def save(self, path: str | Path, force: bool = False) -> None:
-        """Write the trained network as a scenario that reloads to the same bits."""
+    def save(self, path: str | Path, force: bool = False) -> Path:
+        """The file in which the network is now saved, as a scenario that reloads to the same bits.
+
+        An interrupted run never replaces a file. It is saved beside it.
+        """
+        from .outputs import unused_name
         from .scenario.writer import save
 
-        save(self.run.v.scenario, self.run.theta, Path(path), force)
+        target = Path(path)
+        if self.interrupted and target.is_file():
+            target = unused_name(target, "interrupted")
+        save(self.run.v.scenario, self.run.theta, target, force)
+        return target
 
 
 class ClassResult(Result):
@@ -162,5 +174,5 @@ class ClassResult(Result):
         steps = [*self.document.steps, *self.marker.feedback_steps(self.marked)]
         return formats.write(self.document._replace(steps=steps), format)
 
-    def export(self, path: str | Path, format: str | None = None) -> None:
-        super().export(path, format or ("csv" if Path(path).suffix.lower() == ".csv" else None))
+    def format_of(self, path: Path) -> str:
+        return "csv" if path.suffix.lower() == ".csv" else super().format_of(path)

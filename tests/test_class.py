@@ -168,7 +168,6 @@ def test_a_roster_of_120_goes_round(tutor, write, folder):
             ("not passed", [bug]) if bug else ("passed", [])
         ), id
         assert 28 - lost[bug] <= int(row["earned"]) <= 28 - bool(bug)
-    assert "--force" in tutor("quiz", "one-step", "--roster", "class.csv", "-o", "out", status=2)
 
 
 def test_names_stay_text_in_files_and_marks(tutor, write, folder):

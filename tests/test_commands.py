@@ -183,12 +183,13 @@ def test_a_file_is_written_whole_or_not_at_all(folder, write, monkeypatch, failu
     write("out.md", "before")
     monkeypatch.setattr(files.Path, "write_text", half)
     with pytest.raises(raised):
-        load("xor").run().export("out.md")
+        load("xor").run().export("out.md", force=True)
     assert {path.name: path.read_text() for path in folder.iterdir()} == {"out.md": "before"}
 
 
 def test_nothing_is_overwritten_by_accident(tutor, folder):
     tutor("new", "mine.yaml")
+    (folder / "mine.yaml").write_text((folder / "mine.yaml").read_text() + "# mine now\n")
     assert "--force" in tutor("new", "mine.yaml", "--from", "iris", status=2)
     assert "is an input" in tutor("run", "mine.yaml", "-o", "./mine.yaml", "--format", "json", status=2)
     assert "names no format" in tutor("run", "mine.yaml", "-o", "x.pdf", status=2)

@@ -242,7 +242,6 @@ def test_standardising_is_fitted_on_the_training_part():
 def test_a_saved_network_reloads_to_the_same_bits_from_any_folder(tutor, write, folder, monkeypatch, words):
     write("d.csv", CSV), write("s.yaml", DATA), write("out/keep", "")
     report = tutor.json("train", *words, "--save", "out/net.yaml")
-    assert "--force" in tutor("train", *words, "--save", "out/net.yaml", status=2)
     title = load(words[0]).view.scenario.title
     monkeypatch.chdir(folder.parent)
     saved = load("work/out/net.yaml")

@@ -22,6 +22,9 @@ class Tutor(click.Group):
         """As a whole program. Searching the imports for garbage would take a tenth of a short run."""
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:  # it was closed before the program began
+                setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(errors="backslashreplace")

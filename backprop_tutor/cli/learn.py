@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from ..errors import TutorError
-from ..files import check_target
+from ..files import real
+from ..render.formats import format_of
 from . import options
 from .options import open_lesson, together
 from .output import check_output, emit, is_interactive, progress_bar, tell
@@ -23,11 +24,15 @@ def run(
     phase: str | None,
     format: str | None,
     output: Path | None,
+    force: bool,
     **given: Any,
 ) -> None:
     """Work through a whole update, then train."""
+    lesson = open_lesson(scenario, given)
+    if (format or (output and format_of(output))) == "json":  # which holds one update, and no training
+        return emit(lesson.steps(layer, phase), format, output, force)
     with progress_bar() as progress:
-        emit(open_lesson(scenario, given).run(layer, phase, progress), format, output)
+        emit(lesson.run(layer, phase, progress), format, output, force)
 
 
 @click.command()
@@ -38,6 +43,7 @@ def step(
     phase: str | None,
     format: str | None,
     output: Path | None,
+    force: bool,
     **given: Any,
 ) -> None:
     """Show the same steps one at a time, on a key.
@@ -47,7 +53,7 @@ def step(
     lesson = open_lesson(scenario, given)
     steps = lesson.steps(layer, phase)
     if output or format not in (None, "terminal") or not is_interactive():
-        return emit(steps, format, output)
+        return emit(steps, format, output, force)
     from .screen import full_screen
     from .stepper import Stepper
 
@@ -69,26 +75,26 @@ def gradcheck(
     layer: int | None,
     format: str | None,
     output: Path | None,
+    force: bool,
     **given: Any,
 ) -> None:
     """Test backpropagation against central differences."""
-    check_output(format, output)
-    emit(
-        open_lesson(scenario, given).gradcheck(h, parameter, sweep, layer),
-        format,
-        output,
-    )
+    lesson = open_lesson(scenario, given)
+    check_output(format, output, force, lesson.view.scenario.files)
+    emit(lesson.gradcheck(h, parameter, sweep, layer), format, output, force)
 
 
 @click.command()
 @click.argument("name")
 @together(options.scenario, shared)
-def explain(name: str, scenario: str | None, format: str | None, output: Path | None, **given: Any) -> None:
+def explain(
+    name: str, scenario: str | None, format: str | None, output: Path | None, force: bool, **given: Any
+) -> None:
     """Show where a value comes from.
 
     NAME is a value, such as 'dW1[1,2]' or one pasted from a screen; or an activation, a loss or a mistake.
     """
-    emit(open_lesson(scenario, given).explain(name), format, output)
+    emit(open_lesson(scenario, given).explain(name), format, output, force)
 
 
 @click.command()
@@ -97,16 +103,16 @@ def explain(name: str, scenario: str | None, format: str | None, output: Path | 
 @click.option("--restarts", metavar="N", help="Train from N random starts, and group how they end.")
 @click.option("--compare", metavar="KEY=V1,V2", help="Overlay a run for each value, from the same start.")
 @click.option("--save", type=options.FILE, metavar="FILE", help="Write the trained network as a scenario.")
-@together(options.force, shared)
+@shared
 def train(
     scenario: str | None,
     watch: bool,
     restarts: Any,
     compare: str | None,
     save: Path | None,
-    force: bool,
     format: str | None,
     output: Path | None,
+    force: bool,
     **given: Any,
 ) -> None:
     """Train, plot and score."""
@@ -117,17 +123,14 @@ def train(
     if restarts is not None:
         given["set"] = ("init.redraw=true", *given["set"])
     lesson = open_lesson(scenario, given)
-    check_output(format, output)
-    if save:
-        check_target(save, lesson.view.scenario.files, force)
-        if output and output.resolve() == save.resolve():
-            raise TutorError("--save and -o name the same file.")
+    if save and output and real(save) == real(output):
+        raise TutorError("--save and -o name the same file.")
+    check_output(format, output, force, lesson.view.scenario.files, beside=save)
     with progress_bar() as progress:
         if compare is not None:
             key, _, values = compare.partition("=")
-            return emit(
-                lesson.compare(key, re.findall(r"(?:\[.*?\]+|[^,\s])+", values), progress), format, output
-            )
+            compared = lesson.compare(key, re.findall(r"(?:\[.*?\]+|[^,\s])+", values), progress)
+            return emit(compared, format, output, force)
         if watch and is_interactive():
             from .watch import watch_training
 
@@ -135,7 +138,9 @@ def train(
         else:
             result = lesson.train(restarts=restarts, progress=progress)
     if save:
-        result.save(save, force)
+        saved = result.save(save, force)
+        if saved != save:
+            tell(f"Training was interrupted, so {save} stays as it was.")
         unkept = " The file does not keep --bug, so it may compute otherwise." if given["bug"] else ""
-        tell(f"Saved the network in {save}.{unkept}")
-    emit(result, format, output)
+        tell(f"Saved the network in {saved}.{unkept}")
+    emit(result, format, output, force)

@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 from ..errors import TutorError
-from ..files import check_target, is_code
+from ..files import is_code
+from ..formulas.digits import count
 from ..render.formats import format_of
 from . import memory, options
 from .options import open_lesson, together
-from .output import emit, tell
+from .output import check_output, emit, tell
 
 roster = click.option(
     "--roster", type=options.FILE, metavar="FILE", help="A CSV class list, with a name or id column."
@@ -36,6 +37,7 @@ def check(
     roster: Path | None,
     format: str | None,
     output: Path | None,
+    force: bool,
     **given: Any,
 ) -> None:
     """Mark numbers or code, and name the mistake.
@@ -70,16 +72,16 @@ def check(
     if is_folder:
         marks = lesson.check_folder(path, roster, code, function=function, style=style, timeout=timeout)
         if output:  # the teacher still sees who is missing, and what could not be read
-            marks.export(output, format)
+            marks.export(output, format, force)
             tell(f"Wrote {output}.")
-        return emit(marks, None if output else format, None)
+        return emit(marks, None if output else format)
     result = lesson.check(sheet or path, function, style, timeout)
     result.inputs = [*result.inputs, path]
-    emit(result, format, output)
+    emit(result, format, output, force)
 
 
 @click.command()
-@together(options.scenario, roster, options.situation, options.output, options.force)
+@together(options.scenario, roster, options.situation, options.output)
 def quiz(
     scenario: str | None,
     roster: Path | None,
@@ -101,10 +103,10 @@ def quiz(
                 "--roster needs -o FOLDER and a format for people. It gives each student a variant, "
                 "so leave out --variant."
             )
-        students, keys = lesson.hand_out(roster, output, format or "html", force)
+        students, keys = lesson.hand_out(roster, output, format or "html", force, tell)
         tell(
-            f"Wrote {students:,} sheets and answers files in {output}, and their keys in {keys}. To "
-            "mark them:"
+            f"The sheets and answers files of {count(students, 'student')} are in {output}, and their keys "
+            f"in {keys}. To mark them:"
         )
         marking = v.command(
             "check", str(output), then=["--roster", str(roster), "-o", "marks.csv"], digits=None, bug=None
@@ -112,11 +114,11 @@ def quiz(
         tell(f"    {marking}")
     elif output:
         key = output.with_name(f"{output.stem}-key{output.suffix}") if output.name else output
-        check_target(key, v.scenario.files)
-        emit(lesson.worksheet(), format, output)
-        emit(lesson.key(), format or format_of(output), key)
+        check_output(format, output, force, v.scenario.files, beside=key)
+        emit(lesson.worksheet(), format, output, force)
+        emit(lesson.key(), format or format_of(output), key, force)
     elif format not in (None, "terminal"):
-        emit(lesson.worksheet(), format, None)
+        emit(lesson.worksheet(), format)
     else:
         from .questions import Quiz
 

@@ -6,15 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-import click
-
 from ..errors import TutorError
-from ..files import write_text
+from ..files import application_folder, write_text
 from ..scenario.finding import BUNDLED, find
 
 
 def record() -> Path:
-    return Path(click.get_app_dir("backprop-tutor"), "folders", f"{crc32(os.fsencode(os.getcwd())):08x}.json")
+    return application_folder() / "folders" / f"{crc32(os.fsencode(os.getcwd())):08x}.json"
 
 
 def recall() -> str | None:

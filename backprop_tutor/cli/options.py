@@ -42,7 +42,7 @@ phase = click.option(
     "--phase", metavar="P", help="Select a phase: forward, loss, backward, gradcheck or update."
 )
 bug = click.option("--bug", metavar="ID", help="Make a mistake on purpose; see `tutor list --mistakes`.")
-force = click.option("--force", is_flag=True, help="Replace a file that exists.")
+force = click.option("--force", is_flag=True, help="Replace a file, even if a person wrote or edited it.")
 situation = together(
     click.option("--notation", metavar="NAME", help="standard, ng or numbered."),
     click.option("--example", metavar="N|all", help="The example of the batch to work in full."),
@@ -63,6 +63,7 @@ output = together(
     click.option(
         "-o", "--output", type=FILE, metavar="FILE", help="Write to a file; its ending picks the format."
     ),
+    force,
 )
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from ..errors import printable
-from ..files import check_target
 from ..render.formats import format_of
 
 if TYPE_CHECKING:
@@ -36,12 +35,7 @@ class Printer:
 
 
 def is_interactive() -> bool:
-    return (
-        sys.stdin is not None
-        and sys.stdin.isatty()
-        and sys.stdout.isatty()
-        and os.environ.get("TERM") != "dumb"
-    )
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def for_stream(text: str, stream: TextIO) -> str:
@@ -54,18 +48,26 @@ def tell(message: str) -> None:
     click.echo(for_stream(printable(message), sys.stderr), err=True)
 
 
-def check_output(format: str | None, output: Path | None) -> None:
-    """Refuse a bad -o before any long work."""
-    if output:
-        check_target(output)
-        if not format:
-            format_of(output)
+def check_output(
+    format: str | None,
+    output: Path | None,
+    force: bool,
+    inputs: Sequence[Path],
+    beside: Path | None = None,
+) -> None:
+    """Refuse a bad -o before any long work, together with any file that is written `beside` it."""
+    if output and not format:
+        format_of(output)
+    if paths := [path for path in (output, beside) if path]:
+        from ..outputs import check_outputs
+
+        check_outputs(paths, inputs, force)
 
 
-def emit(result: "Result", format: str | None, output: Path | None) -> None:
+def emit(result: "Result", format: str | None, output: Path | None = None, force: bool = False) -> None:
     """Print or write the result, and exit with 1 if it found something wrong."""
     if output:
-        result.export(output, format)
+        result.export(output, format, force)
         tell(f"Wrote {output}.")
     elif format in (None, "terminal"):
         from ..render.terminal import parts

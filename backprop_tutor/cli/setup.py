@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..errors import TutorError
-from ..files import check_target, is_code, write_text
+from ..files import is_code
 from ..scenario.finding import BUNDLED, COURSE
 from . import options
 from .output import emit, tell
@@ -16,7 +16,7 @@ from .output import emit, tell
 @click.command("list")
 @click.option("--mistakes", is_flag=True, help="List the mistakes that `check` names and --bug plants.")
 @options.output
-def list_(mistakes: bool, format: str | None, output: Path | None) -> None:
+def list_(mistakes: bool, format: str | None, output: Path | None, force: bool) -> None:
     """List the bundled scenarios."""
     from ..document import Code, Step, literal, say, table
     from ..formulas.mistakes import MISTAKES
@@ -35,7 +35,7 @@ def list_(mistakes: bool, format: str | None, output: Path | None) -> None:
         ]
         blocks += [say("They are in order. To begin:"), Code(f"tutor run {COURSE[0]}")]
     what = "mistakes" if mistakes else "scenarios"
-    emit(alone(Step(what.capitalize(), lambda: blocks), {what: found}), format, output)
+    emit(alone(Step(what.capitalize(), lambda: blocks), {what: found}), format, output, force)
 
 
 @click.command()
@@ -57,6 +57,7 @@ def new(file: Path, source: str | None, answers: bool, style: str | None, force:
     """
     from ..api import load
     from ..marking.exercise import blank_answers, blank_function
+    from ..outputs import check_outputs, write_output
     from ..scenario.writer import starter
 
     if (answers and is_code(file)) or (style and not is_code(file)):
@@ -67,7 +68,7 @@ def new(file: Path, source: str | None, answers: bool, style: str | None, force:
         else load(source or BUNDLED / "template.yaml", **given)
     )
     v = lesson.view
-    check_target(file, v.scenario.files, force)
+    check_outputs([file], v.scenario.files, force)
     if answers:
         text, then = blank_answers(lesson.exercise(), file.parent), join(["tutor", "check", str(file)])
     elif is_code(file):
@@ -81,5 +82,5 @@ def new(file: Path, source: str | None, answers: bool, style: str | None, force:
             else v.scenario
         )
         text, then = starter(scenario, v.state.theta, file.parent, changed), join(["tutor", "run", str(file)])
-    write_text(file, text)
+    write_output(file, text)
     tell(f"Wrote {file}{f' for the scenario {v.name}' * (answers or is_code(file))}. Edit it, then: {then}")

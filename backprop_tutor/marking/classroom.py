@@ -1,8 +1,7 @@
-"""A whole class: sheets out, and marks in."""
+"""A whole class's work, marked."""
 
 import csv
 import io
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,13 +9,12 @@ from typing import Any, NamedTuple
 
 from ..document import Block, Step, literal, say, table
 from ..errors import TutorError, printable
-from ..files import check_target, is_code, write_text
+from ..files import is_code, real
 from ..formulas.digits import count
 from ..formulas.printing import Span
 from ..lesson.verdict import percent
 from ..lesson.view import View
-from ..render.formats import FORMATS, write
-from . import exercise
+from ..render.formats import FORMATS
 from .answers import Sheet, read_sheet
 from .cores import on_every_core
 from .marks import Mark, mark_code, mark_sheet
@@ -35,33 +33,6 @@ COLUMNS = (
     "feedback",
 )
 TWICE = "This student has more than one file."
-
-
-def hand_out(
-    v: View, students: Sequence[Student], folder: Path, format: str, inputs: Sequence[Path], force: bool
-) -> Path:
-    """The keys go beside the folder, not in it, so that it can be shared whole. Returns their folder."""
-    ending, keys = FORMATS[format][0], Path(f"{os.path.abspath(folder)}-keys")
-    views = [v.with_options(v.options._replace(variant=student.variant)) for student in students]
-    for student in students:
-        for path in (
-            folder / f"{student.stem}.yaml",
-            folder / f"{student.stem}{ending}",
-            keys / f"{student.stem}{ending}",
-        ):
-            if os.path.exists(path):
-                check_target(path, inputs, force)  # it may be filled in already
-    for student, own in zip(students, views):
-        write_text(
-            folder / f"{student.stem}{ending}",
-            write(exercise.worksheet(own, student.name), format),
-            folders=True,
-        )
-        write_text(folder / f"{student.stem}.yaml", exercise.blank_answers(own, folder, student.name))
-        write_text(
-            keys / f"{student.stem}{ending}", write(exercise.key(own, student.name), format), folders=True
-        )
-    return keys
 
 
 class Row(NamedTuple):
@@ -163,11 +134,11 @@ class Marker(NamedTuple):
 
     def paths(self) -> list[Path]:
         handouts = {ending for endings in FORMATS.values() for ending in endings} - {".txt"} | {".csv"}
-        scenario = {path.resolve() for path in self.v.scenario.files}
+        scenario = {real(path) for path in self.v.scenario.files}
         return [
             path
             for path in sorted([*self.folder.glob("*"), *self.folder.glob("*/*")])
-            if not (path.is_dir() or path.suffix.lower() in handouts or path.resolve() in scenario)
+            if not (path.is_dir() or path.suffix.lower() in handouts or real(path) in scenario)
             and not any(part.startswith((".", "__")) for part in path.relative_to(self.folder).parts)
         ]
 

@@ -17,7 +17,7 @@ from ..engine.arrays import Array, quietly
 from ..engine.descent import Update, start
 from ..engine.network import Network
 from ..errors import TutorError
-from ..files import read_bytes
+from ..files import read_bytes, real
 from ..formulas.expressions import Ref
 from ..formulas.mistakes import CATALOGUE
 from ..formulas.planting import Mistake
@@ -36,7 +36,7 @@ def run_file(
     """In a child process, so that a crash or an endless loop spares the tutor. It is no sandbox."""
     read_bytes(path, 16)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "job").write_bytes(pickle.dumps((str(path.resolve()), name, style, trials, seconds)))
+        Path(folder, "job").write_bytes(pickle.dumps((str(real(path)), name, style, trials, seconds)))
         command = [sys.executable, "-B", "-P", "-m", f"{__package__}.runner", folder]
         nowhere = subprocess.DEVNULL
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..document import Block, Document, Step, Worked, literal, rules, say, table
 from ..errors import TutorError, printable
+from ..files import real
 from ..formulas.definitions import is_given
 from ..formulas.digits import count
 from ..formulas.expressions import Ref
@@ -168,9 +169,7 @@ def blank_answers(v: View, folder: Path, student: str = "") -> str:
     bundled = path.parent == BUNDLED
     header = {
         "student": student or None,
-        "scenario": path.stem
-        if bundled
-        else Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix(),
+        "scenario": path.stem if bundled else Path(os.path.relpath(real(path), real(folder))).as_posix(),
         "notation": v.notation.name,
         "example": v.focus + 1 if v.m > 1 else None,
         "variant": options.variant,

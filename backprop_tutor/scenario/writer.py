@@ -8,7 +8,8 @@ import yaml
 
 from ..engine.arrays import Array
 from ..errors import TutorError
-from ..files import check_target, decode, write_text
+from ..files import decode, real
+from ..outputs import check_outputs, write_output
 from .fields import Fields, folded
 from .finding import BUNDLED
 from .model import Examples, Scenario
@@ -67,7 +68,7 @@ def example_lines(key: str, x: Array, y: Array) -> list[str]:
 def data_line(node: Node, examples: Examples, folder: Path) -> str:
     """The `data` key. It names its file from the new folder, and its columns, whose order now matters."""
     if file := examples.file:
-        name = Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+        name = Path(os.path.relpath(real(file), real(folder))).as_posix()
         name = file.name if file.parent == BUNDLED and not (folder / file.name).exists() else name
         features = node._replace(value=[node._replace(value=feature) for feature in examples.features])
         kept = stated(node, {"file", "features"}).value
@@ -120,5 +121,5 @@ def starter(scenario: Scenario, theta: Array, folder: Path, changed: bool) -> st
 
 
 def save(scenario: Scenario, theta: Array, path: Path, force: bool) -> None:
-    check_target(path, scenario.files, force)
-    write_text(path, scenario_text(scenario, theta, path.parent))
+    check_outputs([path], scenario.files, force)
+    write_output(path, scenario_text(scenario, theta, path.parent))
