@@ -251,9 +251,9 @@ class Lesson:
         from .marking.classroom import Marker
         from .marking.roster import read_roster
 
-        students = read_roster(Path(roster)) if roster else []
+        students, remark = read_roster(Path(roster)) if roster else ([], "")
         marker = Marker(self.exercise(), Path(folder), students, calling if code else None)
-        return ClassResult(marker, self.why, [Path(roster)] if roster else [])
+        return ClassResult(marker, self.why, [Path(roster)] if roster else [], remark)
 
     def exercise(self) -> View:
         """The view that work is set and marked by: no planted mistake, and the quiz's digits."""
@@ -296,12 +296,16 @@ class Lesson:
     ) -> tuple[int, Path]:
         """The number of students and the keys' folder, once each has a worksheet and an answers file.
 
-        Files that someone has filled in or edited stay, unless `force` is given. `tell` hears of them.
+        Files that someone has filled in or edited stay, unless `force` is given. `tell` hears of them,
+        and of a roster that is not Unicode.
         """
         from .marking.handout import hand_out
         from .marking.roster import read_roster
 
-        v, students = self.exercise(), read_roster(Path(roster))
+        v = self.exercise()
+        students, remark = read_roster(Path(roster))
+        if remark:
+            tell(remark)
         inputs = [*v.scenario.files, Path(roster)]
         keys, kept = hand_out(v, students, Path(folder), format, inputs, force)
         if kept:

@@ -23,13 +23,17 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
     return raw
 
 
-def decode(raw: bytes) -> str:
+def decode(raw: bytes) -> tuple[str, str]:
+    """The text, and the name of the encoding that it was read in."""
     from logging import getLogger
 
     from bs4 import UnicodeDammit
 
+    if not raw:
+        return "", "utf-8"
     getLogger("bs4.dammit").disabled = True  # a bad cell is reported with its row, which says more
-    return (raw and UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup) or ""
+    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
+    return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
 
 
 def application_folder() -> Path:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .document import Document, Step
+from .document import Document, Step, literal, note
 from .lesson.overview import preface
 from .lesson.view import View
 from .render import formats
@@ -146,7 +146,7 @@ class TrainingResult(Result):
 class ClassResult(Result):
     """The class at a glance. An export adds each student's feedback, and .csv gives the marks."""
 
-    def __init__(self, marker: "Marker", why: str, roster: Sequence[Path]) -> None:
+    def __init__(self, marker: "Marker", why: str, roster: Sequence[Path], remark: str) -> None:
         from .marking.classroom import class_step, commonest
 
         self.marker, self.marked, v = marker, marker.mark_all(), marker.v
@@ -157,9 +157,10 @@ class ClassResult(Result):
             "students": lambda: [row.figures() for row in rows],
             "commonest": commonest(self.marked),
         }
-        summary = Document(
-            v.scenario.title, preface(v, why), [Step("The class", partial(class_step, self.marked))]
-        )
+        opening = preface(v, why)
+        if remark:
+            opening.append(note(literal(remark)))
+        summary = Document(v.scenario.title, opening, [Step("The class", partial(class_step, self.marked))])
         inputs = [*v.scenario.files, *roster, *(marker.folder / row.file for row in rows if row.file)]
         super().__init__(lambda: summary, fields, inputs, passed)
 

@@ -8,6 +8,7 @@ from zlib import crc32
 
 from ..errors import TutorError
 from ..files import application_folder, write_text
+from ..scenario.datafile import is_data
 from ..scenario.finding import BUNDLED, find
 
 
@@ -27,7 +28,7 @@ def choose(name: str | None) -> tuple[str, str]:
     last = recall()
     if name is not None:
         path = find(name)
-        if name != last and path.is_file():
+        if name != last and path.is_file() and not is_data(path):
             with suppress(OSError, TutorError):  # a read-only home only means that nothing is remembered
                 write_text(record(), json.dumps({os.getcwd(): name}), folders=True)
         return name, "bundled" if path.parent == BUNDLED else "your file"

@@ -24,6 +24,8 @@ def preface(v: View, why: str = "", brief: bool = False) -> list[Paragraph]:
             style="quiet",
         )
     ]
+    if not brief:
+        found += [note(literal(remark)) for remark in v.scenario.examples.remarks]
     if v.secret:
         found.append(
             say(
@@ -80,6 +82,15 @@ def columns(v: View) -> Iterator[Block]:
             [" The classes, in order, are ", listed(examples.classes), "."] if examples.classes else []
         )
         yield say("The inputs, in order, are ", listed(examples.features), f"{scaled}.", *classes)
+    elif examples.standardized:
+        yield say("Each input is standardised.")
+    if examples.target_scale:
+        means, deviations = (
+            listed([show(value, v.digits) for value in part]) for part in examples.target_scale
+        )
+        yield say(
+            "The target is standardised: $y$ is the given value less ", means, ", over ", deviations, "."
+        )
 
 
 def layer_table(v: View) -> Iterator[Block]:

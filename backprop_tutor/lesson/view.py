@@ -20,6 +20,7 @@ from ..formulas.notations import NOTATIONS, Symbols
 from ..formulas.printing import Span
 from ..formulas.values import Values
 from ..formulas.working import Worker
+from ..scenario.datafile import is_data
 from ..scenario.fields import pick
 from ..scenario.finding import find
 from ..scenario.model import Scenario
@@ -140,7 +141,9 @@ class View:
 
     def with_key(self, setting: str) -> "View":
         """Change a key in mid-lesson. Parameters and examples stay, unless the key is about them."""
-        old, new = (with_keys(self.scenario.tree, self.scenario.path, keys) for keys in ([], [setting]))
+        tree, path = self.scenario.tree, self.scenario.path
+        known = self.scenario.examples if sets(setting.partition(".")[0], "training") else None
+        old, new = (with_keys(tree, path, keys, examples=known) for keys in ([], [setting]))
         state = self.state
         if not np.array_equal(old.theta, new.theta) or old.network.sizes != new.network.sizes:
             state = start(new.network, new.theta)
@@ -249,6 +252,11 @@ def begin(name: str, scenario: Scenario, options: Options) -> View:
 
 def open_view(name: str, options: Options = Options(), folder: Path = Path()) -> View:  # noqa: B008
     path = find(name, folder)
+    if is_data(path):
+        raise TutorError(
+            f"{path} is not a scenario, since it has no `layers`. If it holds data, this writes one for it:\n"
+            f"    {shlex.join(['tutor', 'new', 'network.yaml', '--from', str(path)])}"
+        )
     keys = [setting for setting in options.set if is_key(setting)]
     return begin(
         name if folder == Path() or not path.is_relative_to(folder) else str(path),

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import TutorError, quoted
-from ..scenario.spreadsheet import Sheet, tidy, title_key
+from ..scenario.rows import SINGLE_SEPARATORS, tidy, title_key
+from ..scenario.spreadsheet import Sheet
 
 NAMES = ("name", "student", "full name", "student name")
 FIRST, LAST = ("first name", "given name"), ("last name", "surname", "family name")
@@ -21,6 +22,11 @@ class Student(NamedTuple):
     stem: str  # of their files
 
 
+class Roster(NamedTuple):
+    students: list[Student]
+    remark: str  # says which encoding was assumed; empty for Unicode
+
+
 def file_stem(text: str) -> str:
     """Letters and digits of any script stay. Nothing else does, so a name cannot lead out of its folder."""
     kept = "".join(
@@ -32,12 +38,15 @@ def file_stem(text: str) -> str:
     )  # reserved on Windows
 
 
-def read_roster(path: Path) -> list[Student]:
-    sheet = Sheet(path, (*NAMES, *IDS, *LAST))
-    titles = [title_key(title) for title in sheet.header]
+def read_roster(path: Path) -> Roster:
+    wanted = (*NAMES, *IDS, *LAST)
+    sheet = Sheet(path, wanted, has_header=True, separators=SINGLE_SEPARATORS)  # a name has spaces in it
+    titles = [title_key(title) for title in sheet.titles]
+    if not set(wanted) & set(titles):
+        raise sheet.no_such_name_error(wanted[0], sheet.titles)
     students: dict[str, Student] = {}
     stems: set[str] = set()
-    for number, cells in sheet.rows():
+    for number, _, cells in sheet.rows():
         row = dict(zip(titles, map(tidy, cells)))
         full, first, last, id, variant = (
             next((row[t] for t in group if row.get(t)), "")
@@ -66,4 +75,4 @@ def read_roster(path: Path) -> list[Student]:
         students[identity] = Student(name, id, variant or identity, stem)
     if not students:
         raise TutorError(f"{path} has no students under its header.")
-    return list(students.values())
+    return Roster(list(students.values()), sheet.encoding_remark)

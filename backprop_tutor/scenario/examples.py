@@ -1,7 +1,7 @@
 """A scenario's examples: typed in, read from a CSV file, or generated."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,35 +9,17 @@ import numpy as np
 from ..engine.arrays import Array, quietly
 from ..engine.draws import shuffled
 from ..engine.losses import Loss
-from ..errors import TutorError
-from .fields import Fields, array, items, scalar
+from .fields import Fields, array, items
 from .finding import BUNDLED
 from .layers import MOST_SEED
-from .model import MOST_NUMBERS, Examples
+from .model import MOST_NUMBERS, Examples, check_targets
 from .tree import Node
 
-DATA_KEYS = (
-    "file",
-    "target",
-    "features",
-    "generate",
-    "points",
-    "noise",
-    "test_fraction",
-    "seed",
-    "standardize",
-)
-
-
-def check_targets(y: Array, loss: Loss, error: Callable[[int, str], TutorError]) -> None:
-    if loss.partner and len(rows := np.flatnonzero(((y < 0) | (y > 1)).any(axis=1))):
-        raise error(
-            int(rows[0]), f"{loss.name} needs targets from 0 to 1. Change the target, or use a squared error."
-        )
-    if loss.partner == "softmax" and len(rows := np.flatnonzero(np.abs(y.sum(axis=1) - 1) > 1e-12)):
-        raise error(
-            int(rows[0]), "cross_entropy needs targets that sum to 1, such as [0, 1, 0] or [1/3, 2/3, 0]."
-        )
+FILE_KEYS = ("target", "features", "header", "decimal", "missing")
+GENERATOR_KEYS = ("points", "noise")
+PREPARING_KEYS = ("test_fraction", "seed", "standardize", "standardize_target")
+DATA_KEYS = ("file", *FILE_KEYS, "generate", *GENERATOR_KEYS, *PREPARING_KEYS)
+LARGEST_TO_STANDARDIZE = 1e150  # the square of anything larger may overflow
 
 
 def check_size(node: Node, examples: int, sizes: Sequence[int]) -> None:
@@ -74,7 +56,7 @@ def read_data(given: Fields, folder: Path, sizes: Sequence[int], loss: Loss, see
     if given.one_of("file", "generate") == "generate":
         from .generated import SETS, generate
 
-        given.idle(("target", "features"), "generate", "on generated data")
+        given.idle(FILE_KEYS, "generate", "on generated data")
         name, points = given.word("generate", SETS), given.whole("points", 2, MOST_NUMBERS, 200)
         check_size(given.node, points, sizes)
         if sizes[0] != 2 or (sizes[-1] > 2 and name not in ("blobs", "spirals")):
@@ -82,46 +64,78 @@ def read_data(given: Fields, folder: Path, sizes: Sequence[int], loss: Loss, see
                 f"{name} has 2 inputs and 2 classes. Use `inputs: 2`, and 1 or 2 outputs."
             )
         return generate(name, points, given.number("noise", 0.1, 0, 1e6), sizes[-1], seed)
-    from .spreadsheet import read_csv
+    from .columns import read_file, request_of
 
-    given.idle(("points", "noise"), "file", "on a CSV file")
-    target = [scalar(node, str) for node in items(given["target"])]
-    features = [scalar(node, str) for node in items(given["features"])] if "features" in given else []
-    if not target:
+    given.idle(GENERATOR_KEYS, "file", "on a CSV file")
+    if not items(given["target"]):
         raise given["target"].error("Name the column to predict.")
-    examples, error = read_csv(data_file(given, folder), target, features, sizes)
-    check_targets(examples.y, loss, error)
-    return examples
+    return read_file(request_of(given, data_file(given, folder)), sizes, loss)
+
+
+def mean_and_deviation(values: Array) -> tuple[Array, Array]:
+    """Of each column. One that never changes gets the deviation 1, so that it can be divided by."""
+    deviation = values.std(axis=0)
+    deviation[(np.ptp(values, axis=0) == 0) | (deviation == 0)] = 1.0
+    return values.mean(axis=0), deviation
 
 
 @quietly
 def standardized(examples: Examples) -> Examples:
     """Mean 0 and standard deviation 1, fitted on the training part so that the test part stays unseen."""
-    mean, spread = examples.x.mean(axis=0), examples.x.std(axis=0)
-    spread[np.ptp(examples.x, axis=0) == 0] = 1.0
-    test = examples.test and ((examples.test[0] - mean) / spread, examples.test[1])
-    return examples._replace(x=(examples.x - mean) / spread, test=test, standardized=True)
+    mean, deviation = mean_and_deviation(examples.x)
+    test = examples.test and ((examples.test[0] - mean) / deviation, examples.test[1])
+    return examples._replace(x=(examples.x - mean) / deviation, test=test, standardized=True)
+
+
+@quietly
+def with_standardized_targets(examples: Examples) -> Examples:
+    mean, deviation = mean_and_deviation(examples.y)
+    test = examples.test and (examples.test[0], (examples.test[1] - mean) / deviation)
+    return examples._replace(y=(examples.y - mean) / deviation, test=test, target_scale=(mean, deviation))
+
+
+def held_out(examples: Examples, number: int, seed: int) -> Examples:
+    """With this number of them, chosen by the seed, set aside as the test part."""
+    x, y = examples.x, examples.y
+    out = np.isin(np.arange(len(x)), shuffled(len(x), f"split {seed}")[:number])
+    return examples._replace(x=x[~out], y=y[~out], test=(x[out], y[out]))
+
+
+def prepared(examples: Examples, given: Fields, loss: Loss, seed: int) -> Examples:
+    """Split and scaled, as `data` asks."""
+    if fraction := given.number("test_fraction", 0.0, 0, 1):
+        total = len(examples.x)
+        held = round(fraction * total)
+        if examples.test:
+            raise given["test_fraction"].error(
+                "`test_fraction` cannot be used: `test_examples` are given too."
+            )
+        if not 0 < held < total:
+            raise given["test_fraction"].error(
+                f"`test_fraction` cannot be used: it holds out {held} of {total} examples."
+            )
+        examples = held_out(examples, held, seed)
+    for key, values in (("standardize", examples.x), ("standardize_target", examples.y)):
+        if given.flag(key) and max(values.max(), -values.min()) > LARGEST_TO_STANDARDIZE:
+            raise given[key].error("These numbers are too large to standardise: their squares overflow.")
+    if given.flag("standardize"):
+        examples = standardized(examples)
+    if given.flag("standardize_target"):
+        if loss.partner or (examples.classes and examples.y.shape[1] == 1):
+            raise given["standardize_target"].error("Classes cannot be standardised. Remove this key.")
+        examples = with_standardized_targets(examples)
+    return examples
 
 
 def read_examples(top: Fields, folder: Path, sizes: Sequence[int], loss: Loss) -> Examples:
     test = typed_examples(top["test_examples"], sizes, loss) if "test_examples" in top else None
-    if top.one_of("examples", "data") != "data":
-        return Examples(*typed_examples(top["examples"], sizes, loss), test)
     given = top.section("data", DATA_KEYS)
-    seed, fraction = given.whole("seed", 0, MOST_SEED, 0), given.number("test_fraction", 0.0, 0, 1)
-    examples = read_data(given, folder, sizes, loss, seed)._replace(test=test)
-    if fraction:
-        x, y = examples.x, examples.y
-        held = round(fraction * len(x))
-        if test or not 0 < held < len(x):
-            cause = "`test_examples` are given too" if test else f"it holds out {held} of {len(x)} examples"
-            raise given["test_fraction"].error(f"`test_fraction` cannot be used: {cause}.")
-        out = np.isin(np.arange(len(x)), shuffled(len(x), f"split {seed}")[:held])
-        examples = examples._replace(x=x[~out], y=y[~out], test=(x[out], y[out]))
-    if not given.flag("standardize"):
-        return examples
-    if np.abs(examples.x).max() > 1e150:
-        raise given["standardize"].error(
-            "These features are too large to standardise: their squares overflow."
-        )
-    return standardized(examples)
+    seed = given.whole("seed", 0, MOST_SEED, 0)
+    if "file" in given or "generate" in given:
+        top.one_of("examples", "data")
+    if "data" in top and "examples" not in top:
+        examples = read_data(given, folder, sizes, loss, seed)
+    else:
+        given.idle((*FILE_KEYS, *GENERATOR_KEYS), "file", "on typed examples")
+        examples = Examples(*typed_examples(top["examples"], sizes, loss))
+    return prepared(examples._replace(test=test), given, loss, seed)

@@ -1,14 +1,18 @@
 """A checked scenario."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ..engine.arrays import Array
 from ..engine.descent import Data
 from ..engine.draws import Init, initial
+from ..engine.losses import Loss
 from ..engine.network import Network
+from ..errors import TutorError
 from .tree import Node
 
 MOST_LAYERS, MOST_PARAMETERS, MOST_NUMBERS = 200, 500_000, 100_000_000
@@ -26,6 +30,24 @@ class Examples(NamedTuple):
     standardized: bool = False
     file: Path | None = None
     edited: bool = False  # by --set, so that they no longer match their source
+    remarks: Sequence[str] = ()  # what was assumed or left out in reading the file
+    dropped: int = 0  # rows with a missing value
+    target_scale: tuple[Array, Array] | None = None  # the mean and deviation of standardised targets
+
+
+def check_targets(y: Array, loss: Loss, error: Callable[[int, str], TutorError]) -> None:
+    """Refuse targets that the loss cannot take. `error` makes the refusal for one example."""
+    if not loss.partner:
+        return
+    outside = np.flatnonzero(((y < 0) | (y > 1)).any(axis=1))
+    if len(outside):
+        advice = "Change the target, or use a squared error."
+        raise error(int(outside[0]), f"{loss.name} needs targets from 0 to 1. {advice}")
+    uneven = np.flatnonzero(np.abs(y.sum(axis=1) - 1) > 1e-12)
+    if loss.partner == "softmax" and len(uneven):
+        raise error(
+            int(uneven[0]), "cross_entropy needs targets that sum to 1, such as [0, 1, 0] or [1/3, 2/3, 0]."
+        )
 
 
 def draws_inputs(examples: Examples) -> bool:

@@ -11,7 +11,7 @@ from ..formulas.notations import NOTATIONS
 from .examples import read_examples
 from .fields import Fields, items, pick
 from .layers import MOST_SEED, layer_fields, read_init, read_layers, read_loss, read_parameters
-from .model import TINY, Scenario
+from .model import TINY, Examples, Scenario
 from .tree import Node
 
 KEYS = [
@@ -65,14 +65,15 @@ def with_optimizer(network: Network, training: Fields) -> Network:
     )
 
 
-def read_scenario(tree: Node, path: Path) -> Scenario:
+def read_scenario(tree: Node, path: Path, known: Examples | None = None) -> Scenario:
+    """The checked scenario. `known` are its examples, if they have been read already."""
     if tree.value is None:
         raise TutorError(f"{tree.source.name} is empty. `tutor new FILE` writes a scenario to start from.")
     top = Fields(tree, "a scenario", KEYS)
     fields = layer_fields(top)
     layers = read_layers(top, fields)
     network = Network(layers, read_loss(top, layers[len(layers)]))
-    examples = read_examples(top, path.parent, network.sizes, network.loss)
+    examples = known or read_examples(top, path.parent, network.sizes, network.loss)
     m = len(examples.x)
     penalty = top.section("regularization", ("lambda", "form"))
     training = top.section("training", TRAINING_KEYS)

@@ -11,9 +11,8 @@ from ..formulas.expressions import Ref
 from ..formulas.kinds import shape
 from ..formulas.names import read_name
 from ..formulas.notations import Symbols
-from .examples import check_targets
 from .fields import array, folded, items
-from .model import Scenario, draws_inputs
+from .model import Examples, Scenario, check_targets, draws_inputs
 from .numbers import read_whole
 from .reader import KEYS, read_scenario
 from .tree import Node, option_tree
@@ -97,7 +96,10 @@ def why_idle(scenario: Scenario, key: str, varied: bool) -> str:
     return "training.shuffle is off" if key == "training.seed" and scenario.shuffle is None else ""
 
 
-def with_keys(tree: Node, path: Path, settings: Iterable[str], varied: bool = False) -> Scenario:
+def with_keys(
+    tree: Node, path: Path, settings: Iterable[str], varied: bool = False, examples: Examples | None = None
+) -> Scenario:
+    """The scenario with these keys changed. Give its `examples` if they are known, to save reading them."""
     changes = [
         (re.split(r"[.\[\]]+", name.rstrip("]")), value) for name, value in map(split_setting, settings)
     ]
@@ -105,7 +107,7 @@ def with_keys(tree: Node, path: Path, settings: Iterable[str], varied: bool = Fa
         if len(keys) > 6:
             raise value.error("no key lies that deep.")
         tree = put(tree, keys, value)
-    scenario = read_scenario(tree, path)
+    scenario = read_scenario(tree, path, examples)
     for keys, value in changes:
         if reason := why_idle(scenario, ".".join(map(folded, keys)), varied):
             raise value.error(f"this can have no effect, since {reason}.")

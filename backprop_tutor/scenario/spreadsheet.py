@@ -1,230 +1,166 @@
-"""CSV files as spreadsheets save them."""
+"""A table in a text file, as people and spreadsheets save it: its columns, and its rows one by one."""
 
-import csv
 import re
-from array import array
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from unicodedata import normalize
 
-import numpy as np
-
-from ..engine.arrays import Array
-from ..errors import TutorError, either, quoted, suggest
-from ..files import decode, read_bytes
-from ..formulas.digits import count
-from .generated import one_hot
-from .model import MOST_NUMBERS, Examples
-from .numbers import read_number
-
-MEGABYTES = 1000
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-")
-
-
-def tidy(cell: str) -> str:
-    return " ".join(normalize("NFC", cell).replace("\ufeff", "").replace("\u200b", "").split())
-
-
-def title_key(title: str) -> str:
-    return re.sub(r"[\s_-]+", " ", tidy(title).casefold())
+from ..errors import TutorError, quoted, suggest
+from .datafile import read_text
+from .header import is_comment
+from .layout import find_layout, numbered_title
+from .rows import SEPARATORS, BrokenRow, Row, Separator, is_numeric, lines_of, split, title_key
 
 
 class Sheet:
-    """The rows under the first line that, split one way or another, names a wanted column."""
+    """`wanted` are columns that will be asked for, and `has_header` is what the scenario says, if anything."""
 
-    def __init__(self, path: Path, wanted: Sequence[str]) -> None:
-        self.path, self.text = path, decode(read_bytes(path, MEGABYTES))
-        if self.text.startswith("PK\x03\x04"):
-            raise TutorError(f"{path} is a workbook, not a CSV file. Save it as CSV.")
-        keys, seen = {title_key(name) for name in wanted}, []
-        headers = []
-        for self.delimiter in ",;\t|":
-            for number, cells in islice(self.split(strict=False), 50):
-                seen.append([tidy(cell) for cell in cells])
-                if keys & set(map(title_key, cells)):
-                    headers.append((sum(map(bool, seen[-1])), -number, self.delimiter, seen[-1]))
-        if not headers:
-            columns = [name for name in max(seen, key=len, default=[]) if name][:20]
-            advice = suggest(wanted[0], columns) if columns else "The file is empty."
-            raise TutorError(f"{path} has no header row with the column {quoted(wanted[0])}. {advice}")
-        _, above, self.delimiter, self.header = max(headers)  # a title line may hold the same word
-        self.header_row = -above
+    def __init__(
+        self,
+        path: Path,
+        wanted: Sequence[str] = (),
+        has_header: bool | None = None,
+        separators: Sequence[Separator] = SEPARATORS,
+    ) -> None:
+        self.path = path
+        self.text, self.encoding_remark = read_text(path)
+        self.sample, top, self.titles, self.first_examples = find_layout(
+            self.text, wanted, has_header, separators
+        )
+        self.separator, self.header = self.sample.separator, top.header
+        self.places: dict[str, list[int]] = {}
+        for k, title in enumerate(self.titles):
+            self.places.setdefault(title_key(title), []).append(k)
 
-    def split(self, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
-        lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", self.text))
-        reader, number = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True), 0
-        try:
-            for number, cells in enumerate(reader, 1):
-                if strict and reader.line_num > number and self.swallows_a_row(cells):
-                    raise TutorError(
-                        f"{self.path}, row {number}: a cell runs on over the rows below. Look for an "
-                        "unclosed quote."
-                    )
-                if any(cell.strip() for cell in cells):
-                    yield number, cells
-        except csv.Error as error:
-            if strict:
+        start = top.header or top.first_example
+        if not start:
+            raise self.no_table_error(wanted)
+        if top.doubtful:
+            raise TutorError(
+                f"{path}, row {start.number}: {quoted(', '.join(start.cells))} could be a header or an "
+                "example. Say which: `header: true` or `header: false` under `data`, or "
+                "--set data.header=false."
+            )
+        self.above = [row for row in self.sample.rows if row.number < start.number]
+        for row in self.above:
+            if self.is_misplaced(row):
                 raise TutorError(
-                    f"{self.path}, row {number + 1}: {error}. Look for an unclosed quote."
-                ) from None
+                    f"{path}, row {row.number}: these numbers stand above the header, in row "
+                    f"{start.number}. Move them below it, or delete them."
+                )
 
-    def swallows_a_row(self, cells: Sequence[str]) -> bool:
-        """A quoted note may have several lines. After a stray quote, those lines are examples."""
-        lines = (line.split(self.delimiter) for cell in cells for line in cell.splitlines()[1:])
-        return any(
-            line[1:] and (len(line) >= len(self.header) or any(map(is_numeric, line))) for line in lines
+    def no_table_error(self, wanted: Sequence[str]) -> TutorError:
+        if not self.sample.rows:
+            return TutorError(f"{self.path} is empty.")
+        if wanted and not wanted[0].isdecimal():
+            cells = max((row.cells for row in self.sample.rows), key=len)
+            return self.no_such_name_error(wanted[0], cells)
+        return TutorError(
+            f"{self.path} has no rows with a number and a second column. A network computes with numbers, so "
+            "write each word as one, such as 0 and 1 for no and yes, with a column for each input."
         )
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row that is not blank, with its number as a spreadsheet shows it."""
-        width = max(k for k, title in enumerate(self.header, 1) if title)
-        for number, cells in self.split():
-            if number <= self.header_row:
-                if number < self.header_row and sum(map(is_numeric, cells)) >= max(width - 1, 2):
-                    raise TutorError(
-                        f"{self.path}, row {number}: these numbers stand above the header, in row "
-                        f"{self.header_row}. Move them below it, or delete them."
-                    )
-                continue
-            if any(cell.strip() for cell in cells[width:]):
-                raise TutorError(
-                    f"{self.path}, row {number}: there are more cells than the header's {width}. "
-                    "If a comma is a decimal comma or part of a text, put quotes round its cell."
-                )
-            yield number, cells + [""] * (width - len(cells))
+    def no_such_name_error(self, name: str, titles: Sequence[str]) -> TutorError:
+        advice = suggest(name, [title[:60] for title in titles if title][:30])
+        message = f"{self.path} has no header row with the column {quoted(name)}. {advice}"
+        return TutorError(f"{message} {self.encoding_remark}".strip())
+
+    def is_misplaced(self, row: Row) -> bool:
+        """Whether a row above the header is an example, and no title."""
+        if not self.header or is_comment(row):
+            return False
+        if sum(map(is_numeric, row.cells)) >= max(len(self.titles) - 1, 2):
+            return True
+        has_every_number = 0 < len(self.sample.numbers(row)) == len(self.sample.numeric_columns)
+        return has_every_number and sum(map(bool, row.cells)) >= len(self.titles)
+
+    def remarks(self) -> list[str]:
+        """What was assumed in reading the file."""
+        found = [self.encoding_remark] if self.encoding_remark else []
+        name = self.path.name
+        if self.above:
+            last = self.above[-1].number
+            rows = "Row 1" if last == 1 else f"The text in rows 1 to {last}"
+            found.append(f"{rows} of {name} is read as a title.")
+        if not self.header:
+            found.append(f"{name} has no header, so its columns go by number.")
+        elif not self.sample.words(self.header) and self.sample.numbers(self.header):
+            found.append(f"Row {self.header.number} of {name} is read as the header, though it has numbers.")
+        return found
 
     def column(self, name: str) -> int:
-        found = [k for k, title in enumerate(self.header) if title and title_key(title) == title_key(name)]
-        if len(found) != 1:
-            advice = "Rename one." if found else suggest(name, filter(None, self.header[:30]))
-            raise TutorError(f"{self.path} has {len(found) or 'no'} columns named {quoted(name)}. {advice}")
-        return found[0]
+        """The index of the column with this title, or else with this number, counted from 1."""
+        key = title_key(name)
+        found = self.places.get(key, []) if key else []
+        if len(found) > 1:
+            raise TutorError(
+                f"{self.path} has {len(found)} columns named {quoted(name)}. Rename one, or give its number."
+            )
+        if found:
+            return found[0]
+        number = re.fullmatch("(?:column )?([0-9]{1,9})", key)
+        if number and 1 <= int(number[1]) <= len(self.titles):
+            return int(number[1]) - 1
+        if number:
+            raise TutorError(
+                f"{self.path} has no column {number[1]}. Its columns count from 1 to {len(self.titles)}."
+            )
+        if self.header:
+            raise self.no_such_name_error(name, self.titles)
+        raise TutorError(
+            f"{self.path} has no header, so no column is named {quoted(name)}. Give the column by number, "
+            f"from 1 to {len(self.titles)}. If its first row is a header, set `header: true` under `data`."
+        )
+
+    def name(self, k: int) -> str:
+        """A name that finds the column at index k, and no other."""
+        title = self.titles[k]
+        return title if title and len(self.places[title_key(title)]) == 1 else numbered_title(k)
 
     def error(self, row: int, column: int, message: str) -> TutorError:
-        return TutorError(
-            f"{self.path}, row {row}, column {column + 1} ({quoted(self.header[column])}): {message}"
-        )
+        title = f" ({quoted(self.titles[column])})" if self.header and self.titles[column] else ""
+        return TutorError(f"{self.path}, row {row}, column {column + 1}{title}: {message}")
 
-    def numbers(self, columns: Sequence[int]) -> Array:
-        values = array("d")
+    def rows(self) -> Iterator[Row]:
+        """Each row of the table that is not blank, with a cell for every column."""
+        start = self.header.number + 1 if self.header else self.first_examples[0].number
         try:
-            for _, cells in self.rows():
-                values.extend([float(cells[k]) for k in columns])
-            if np.isfinite(values).all():
-                return np.array(values).reshape(-1, len(columns))
-        except ValueError:
-            pass
-        return self.numbers_as_typed(columns)
+            for row in split(lines_of(self.text), self.separator):
+                if len(row.lines) > 1 and self.swallows_a_row(row):
+                    raise BrokenRow(row.number, "a cell runs on over the rows below")
+                if row.number >= start:
+                    yield self.fitted(row)
+        except BrokenRow as broken:
+            number, cause = broken.args
+            raise TutorError(f"{self.path}, row {number}: {cause}. Look for an unclosed quote.") from None
 
-    def numbers_as_typed(self, columns: Sequence[int]) -> Array:
-        """The other cells tell whether 1,234 has a decimal comma."""
-        distinct = {cells[k].strip() for _, cells in self.rows() for k in columns}
-        clear = [cell for cell in distinct if not re.fullmatch(r"\D?[1-9]\d{0,2}[.,]\d{3}", cell)]
-        marks = {
-            match[1]
-            for cell in clear
-            if (match := re.search(r"([.,])\d*[^.,]*$", cell)) and cell.count(match[1]) == 1
-        }
-        if self.delimiter == ";":  # the mark of a spreadsheet that writes decimal commas
-            marks.add(",")
-        comma = "decimal" if marks == {","} else "thousands" if marks == {"."} else ""
+    def row_number(self, index: int) -> int:
+        """The number that a spreadsheet shows for the table's row at this index."""
+        return next(islice(self.rows(), index, None)).number
 
-        @cache
-        def read(cell: str) -> float:
-            if not cell:
-                raise TutorError("the cell is empty. Fill it in, or delete the row.")
-            if comma == "decimal" and re.fullmatch(r"\D?[1-9]\d{0,2}\.\d{3}", cell):
-                raise TutorError(
-                    f"among decimal commas, {quoted(cell)} could be thousands. Write it without the point."
-                )
-            return read_number(cell, comma)
-
-        values = array("d")
-        for number, cells in self.rows():
-            for k in columns:
-                try:
-                    values.append(read(cells[k].strip()))
-                except TutorError as cause:
-                    raise self.error(number, k, str(cause)) from None
-        return np.array(values).reshape(-1, len(columns))
-
-
-def is_numeric(label: str) -> bool:
-    try:
-        read_number(label, "decimal")
-    except TutorError:
-        return False
-    return True
-
-
-def classes_of(
-    sheet: Sheet, column: int, labels: Sequence[str], rows: Sequence[int], outputs: int
-) -> list[str]:
-    """The classes in alphabetical or numerical order."""
-    for row, label in zip(rows, labels):
-        if label.casefold() in MISSING:
-            raise sheet.error(row, column, "the class is missing. Fill it in, or delete the row.")
-    tally = Counter(labels)
-    classes = sorted(tally, key=float if all(map(is_numeric, tally)) else str.casefold)
-    if len(classes) != max(outputs, 2):
-        rarest = min(tally, key=tally.__getitem__)
-        raise sheet.error(
-            rows[labels.index(rarest)],
-            column,
-            f"the column has {count(len(classes), 'class')} "
-            f"({either(map(quoted, classes[:12]), 'and')}), and this row "
-            f"has the rarest. The network's {count(outputs, 'output')} can tell {max(outputs, 2)} apart. "
-            "Correct the label, or the last layer's `units`.",
+    def swallows_a_row(self, row: Row) -> bool:
+        """A quoted note may have several lines. After a stray quote, those lines are examples."""
+        lines = (line.split(self.separator.sign) for cell in row.cells for line in cell.splitlines()[1:])
+        return any(
+            line[1:] and (len(line) >= len(self.titles) or any(map(is_numeric, line))) for line in lines
         )
-    return classes
 
-
-def read_csv(
-    path: Path, target: Sequence[str], features: Sequence[str], sizes: Sequence[int]
-) -> tuple[Examples, Callable[[int, str], TutorError]]:
-    """The examples, and a way to blame the target of one."""
-    sheet = Sheet(path, target)
-    targets = [sheet.column(name) for name in target]
-    unused = [k for k, title in enumerate(sheet.header) if title and k not in targets]
-    inputs = [sheet.column(name) for name in features] or unused
-    names = [sheet.header[k] for k in inputs]
-    if len(inputs) != sizes[0]:
-        listed = f" ({', '.join(names[:12])}{', ...' * (len(names) > 12)})" if names else ""
-        raise TutorError(
-            f"{path} gives {count(len(inputs), 'feature')}{listed}, but `inputs` is {sizes[0]}. "
-            "Change it, or list `features`."
-        )
-    if len({*inputs, *targets}) < len(inputs) + len(targets) or len(targets) not in (1, sizes[-1]):
-        raise TutorError(
-            f"{path}: `target` needs one column, or one for each output, and no column may be named twice."
-        )
-    most = MOST_NUMBERS // sum(sizes)
-    if max(sheet.text.count("\n"), sheet.text.count("\r")) > most + 50:
-        raise TutorError(
-            f"{path} has more than {most:,} rows, which for this network is the limit of "
-            f"{MOST_NUMBERS:,} values."
-        )
-    found = [(number, tidy(cells[targets[0]])) for number, cells in sheet.rows()]
-    if not found:
-        raise TutorError(f"{path} has no rows under its header.")
-    rows, labels = [number for number, _ in found], [label for _, label in found]
-    sample, classes = labels[:: len(labels) // 100 + 1], []
-    if len(targets) < sizes[-1]:  # classes, which may be named 2, 4 and "more"
-        numeric = all(map(is_numeric, set(labels)))
-    else:
-        numeric = len(targets) > 1 or 2 * sum(map(is_numeric, sample)) > len(sample)
-    values = sheet.numbers(inputs + targets * numeric)
-    x, y = np.ascontiguousarray(values[:, : len(inputs)]), values[:, len(inputs) :].copy()
-    if not numeric or len(targets) < sizes[-1]:
-        labels = [f"{value:.15g}" for value in y[:, 0]] if numeric else labels
-        classes = classes_of(sheet, targets[0], labels, rows, sizes[-1])
-        place = {label: k for k, label in enumerate(classes)}
-        y = one_hot(np.array([place[label] for label in labels]), sizes[-1])
-    elif len(targets) > 1:
-        classes = [sheet.header[k] for k in targets]
-    return Examples(x, y, None, names, classes, file=path), lambda k, message: sheet.error(
-        rows[k], targets[0], message
-    )
+    def fitted(self, row: Row) -> Row:
+        """The row with empty cells added at its end, where a spreadsheet may have left them out."""
+        width = len(self.titles)
+        if len(row.cells) == width:
+            return row
+        where = f"{self.path}, row {row.number}"
+        limit = f"the header's {width}" if self.header else f"the other rows' {width}"
+        if any(map(str.strip, row.cells[width:])):
+            cause = "a comma is a decimal comma or" if self.separator.sign == "," else "the separator is"
+            raise TutorError(
+                f"{where}: there are more cells than {limit}. If {cause} part of a text, put quotes round "
+                "its cell."
+            )
+        if self.separator.runs:
+            raise TutorError(
+                f"{where}: there are fewer cells than {limit}, and spaces do not show which is missing. "
+                "Write ? in its place, and set `data.missing: drop`."
+            )
+        return row._replace(cells=row.cells + [""] * (width - len(row.cells)))

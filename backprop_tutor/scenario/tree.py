@@ -21,7 +21,8 @@ class Source(NamedTuple):
     is_file: bool = True
 
     def text(self, first: int, last: int) -> list[str]:
-        return re.split("\r\n|[\n\r\x85\u2028\u2029]", decode(self.raw), maxsplit=last + 1)[first : last + 1]
+        text, _ = decode(self.raw)
+        return re.split("\r\n|[\n\r\x85\u2028\u2029]", text, maxsplit=last + 1)[first : last + 1]
 
     def error(self, line: int, message: str) -> TutorError:
         if not self.is_file:

@@ -65,11 +65,17 @@ def example_lines(key: str, x: Array, y: Array) -> list[str]:
     ]
 
 
+def path_from(folder: Path, file: Path) -> str:
+    """How a scenario in this folder names a data file."""
+    if file.parent == BUNDLED and not (folder / file.name).exists():
+        return file.name
+    return Path(os.path.relpath(real(file), real(folder))).as_posix()
+
+
 def data_line(node: Node, examples: Examples, folder: Path) -> str:
     """The `data` key. It names its file from the new folder, and its columns, whose order now matters."""
-    if file := examples.file:
-        name = Path(os.path.relpath(real(file), real(folder))).as_posix()
-        name = file.name if file.parent == BUNDLED and not (folder / file.name).exists() else name
+    if examples.file:
+        name = path_from(folder, examples.file)
         features = node._replace(value=[node._replace(value=feature) for feature in examples.features])
         kept = stated(node, {"file", "features"}).value
         node = node._replace(value={"file": node._replace(value=name), **kept, "features": features})
@@ -90,18 +96,19 @@ def scenario_text(scenario: Scenario, theta: Array, folder: Path) -> str:
         "init": {"epsilon", "value"}
         - {{"uniform": "epsilon", "constant": "value"}.get(scenario.init.method, "")},
     }
-    by_reference = "data" in nodes and not examples.edited
+    by_reference = "data" in nodes and not examples.edited  # or else they are written out as they now stand
+    source = "examples" if "examples" in nodes else "data"
     for key, node in nodes.items():
         if key == "layers":
             lines += layer_lines(scenario, theta)
         elif key == "data" and by_reference:
             lines.append(data_line(node, examples, folder))
-        elif key in ("data", "examples"):
+        elif key not in ("data", "examples", "test_examples") or by_reference:
+            lines.append(f"{key}: {flow(stated(node, idle.get(key, set())))}")
+        elif key == source:
             lines += example_lines("examples", examples.x, examples.y)
             if examples.test:
                 lines += example_lines("test_examples", *examples.test)
-        elif key != "test_examples" or by_reference:
-            lines.append(f"{key}: {flow(stated(node, idle.get(key, set())))}")
     text = "\n".join(lines) + "\n"
     if (
         len(text.encode(errors="replace")) > MEGABYTES * 2**20
@@ -117,7 +124,10 @@ def starter(scenario: Scenario, theta: Array, folder: Path, changed: bool) -> st
     """A copy to edit. It keeps the comments, unless values or the path to its data have to change."""
     file = scenario.examples.file
     moved = file and file.parent not in (BUNDLED, folder)
-    return scenario_text(scenario, theta, folder) if changed or moved else decode(scenario.tree.source.raw)
+    if changed or moved:
+        return scenario_text(scenario, theta, folder)
+    text, _ = decode(scenario.tree.source.raw)
+    return text
 
 
 def save(scenario: Scenario, theta: Array, path: Path, force: bool) -> None:

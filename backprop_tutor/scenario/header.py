@@ -1,0 +1,199 @@
+"""Where a table begins, and whether with a header. A row of data is never taken for one on a guess."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from .numbers import read_number
+from .rows import Row, Separator, is_missing, is_numeric, title_key
+
+LONG_COUNT = 8  # so many evenly rising numbers in one row are no chance
+MANY_ROWS = 10  # among so many, a class's label would come again
+YEARS = range(1900, 2100)
+COMMENT = re.compile(r"[#%](\s|$)|@(relation|attribute|data)\b", re.IGNORECASE)
+
+
+class Top(NamedTuple):
+    """The rows at which a table begins. There is no table if both are None."""
+
+    header: Row | None
+    first_example: Row | None  # where there is no header
+    doubtful: bool = False  # the first example might be a header
+
+
+class Sample:
+    """The first rows of a file, split one way, and which of its columns hold numbers."""
+
+    def __init__(self, rows: Sequence[Row], separator: Separator) -> None:
+        self.rows, self.separator = rows, separator
+        numeric = set(filter(is_numeric, {cell for row in rows for cell in row.cells}))
+        self.numeric_cells = numeric
+        with_numbers = [
+            row
+            for row in rows
+            if len(row.cells) > 1 and not numeric.isdisjoint(row.cells) and not is_comment(row)
+        ]
+        lengths = Counter(len(row.cells) for row in with_numbers)
+        self.width = max(lengths, key=lambda length: (lengths[length], length), default=0)
+        self.usual = [row for row in with_numbers if len(row.cells) == self.width]
+        columns = zip(*(row.cells for row in self.usual))
+        self.numeric_columns = [k for k, cells in enumerate(columns) if self.mostly_numbers(cells)]
+
+    def mostly_numbers(self, cells: Sequence[str]) -> bool:
+        words = self.words_among(cells)
+        return sum(map(self.numeric_cells.__contains__, cells)) >= max(len(words), 1)
+
+    def words_among(self, cells: Sequence[str]) -> list[str]:
+        return [cell for cell in cells if cell not in self.numeric_cells and not is_missing(cell)]
+
+    def where_numbers_are_due(self, row: Row) -> list[str]:
+        return [row.cells[k] for k in self.numeric_columns if k < len(row.cells)]
+
+    def numbers(self, row: Row) -> list[float]:
+        """The row's numbers, in the columns of numbers."""
+        cells = self.where_numbers_are_due(row)
+        return [read_number(cell, "decimal") for cell in cells if cell in self.numeric_cells]
+
+    def words(self, row: Row) -> list[str]:
+        """The row's words, in the columns of numbers."""
+        return self.words_among(self.where_numbers_are_due(row))
+
+    def others_in_column(self, row: Row, k: int) -> list[str]:
+        return [other.cells[k] for other in self.usual if other is not row and k < self.width]
+
+    def is_like_an_example(self, row: Row) -> bool:
+        """It has no word where a number is due, though its numbers may be missing."""
+        if is_comment(row) or self.words(row):
+            return False
+        return bool(self.numbers(row)) or (len(row.cells) == self.width and any(row.cells[1:]))
+
+
+def is_comment(row: Row) -> bool:
+    return bool(COMMENT.match(row.cells[0]))
+
+
+def filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def titles_in(row: Row, separator: Separator) -> list[str]:
+    """A header's cells, without the '# ' that NumPy puts before them."""
+    first, *rest = row.cells
+    if first == "#" and separator.runs:
+        return rest
+    return [re.sub("^# (?!of )", "", first), *rest]
+
+
+def counts_up(numbers: Sequence[float]) -> bool:
+    """Whether they rise evenly, as a header of 0, 1, 2 or of years does."""
+    steps = {after - before for before, after in pairwise(numbers)}
+    if steps and min(steps) > 0 and all(number in YEARS for number in numbers):
+        return True
+    if len(numbers) < 3:
+        return list(numbers) == [0, 1]
+    if len(numbers) == 3:
+        return steps == {1}
+    return len(steps) == 1 and steps.pop() > 0
+
+
+def is_named(sample: Sample, row: Row, names: set[str]) -> bool:
+    """Whether the row holds a column's name, which the column does not repeat as a label."""
+    return any(
+        title_key(cell) in names and cell not in sample.others_in_column(row, k)
+        for k, cell in enumerate(row.cells)
+    )
+
+
+def has_a_lone_label(sample: Sample, row: Row) -> bool:
+    """Whether the row has a word of its own, over a column in which a few other labels keep coming back."""
+    for k, cell in enumerate(row.cells):
+        if k not in sample.numeric_columns and not is_missing(cell):
+            tally = Counter(sample.others_in_column(row, k))
+            if cell not in tally and len(tally) > 1 and 2 * len(tally) <= tally.total() // 2:
+                return True
+    return False
+
+
+def numbers_are_titles(sample: Sample, names: set[str], given: set[str]) -> bool | None:
+    """Whether a table's first row is its header, though it has numbers. None where it could be either.
+
+    `names` are the columns that the scenario asks for by a word, and `given` are those given as a number.
+    """
+    row, *below = sample.usual
+    numbers, words = sample.numbers(row), sample.words(row)
+    counting = counts_up(numbers)
+    if counting and len(numbers) > 2 and below:
+        counting = not counts_up(sample.numbers(below[0]))  # or every row may be a window of a series
+    if is_named(sample, row, names):
+        return True if words or counting or len(below) >= MANY_ROWS else None
+    if len(words) > len(numbers) or (counting and (len(numbers) >= LONG_COUNT or not row.cells[0])):
+        return True
+    # A 0, or a number past the last column, can only be a name.
+    must_be_names = {number for number in given if not 1 <= int(number) <= sample.width}
+    as_pandas_writes = numbers[:3] == [0, 1, 2]
+    if (counting or words) and given and given <= set(row.cells) and (must_be_names or as_pandas_writes):
+        return True
+    if counting or words or must_be_names & set(row.cells) or has_a_lone_label(sample, row):
+        return None
+    return False
+
+
+def header_by_name(sample: Sample, names: set[str]) -> Row | None:
+    """The fullest row that names a wanted column and is no example. A title may hold the same word."""
+    found = [
+        row
+        for row in sample.rows
+        if not names.isdisjoint(map(title_key, set(row.cells) - sample.numeric_cells))
+        and (not sample.numbers(row) or (sample.words(row) and is_named(sample, row, names)))
+    ]
+    return max(found, key=filled, default=None)
+
+
+def header_by_words(sample: Sample) -> Row | None:
+    """The row of words, above the numbers, that best fits the columns."""
+
+    def fits(row: Row) -> bool:
+        return len(titles_in(row, sample.separator)) == sample.width
+
+    def may_be_header(row: Row) -> bool:
+        if is_comment(row):
+            return (
+                fits(row) and not row.cells[0].startswith("@") and sample.numeric_cells.isdisjoint(row.cells)
+            )
+        if sample.numbers(row):
+            return False
+        if sample.separator.runs:  # any sentence has several cells
+            return fits(row) or lacks_a_title_for_row_names(sample, row)
+        return filled(row) > 1 and bool(sample.words(row))
+
+    above = [row for row in sample.rows if row.number < sample.usual[0].number]
+    return max(filter(may_be_header, reversed(above)), key=lambda row: (fits(row), filled(row)), default=None)
+
+
+def lacks_a_title_for_row_names(sample: Sample, header: Row) -> bool:
+    """R writes each row's number in front of it, and no title above those."""
+    firsts = [row.cells[0] for row in sample.usual]
+    counted = [[str(k + start) for k in range(len(firsts))] for start in (0, 1)]
+    return len(header.cells) == sample.width - 1 and len(firsts) > 2 and firsts in counted
+
+
+def find_top(sample: Sample, wanted: Sequence[str], has_header: bool | None) -> Top:
+    """Where the table begins. `has_header` is what the scenario says, if anything."""
+    given = {name for name in wanted if re.fullmatch("[0-9]{1,9}", name)}
+    names = {title_key(name) for name in wanted if name not in given}
+    if has_header is not False and (named := header_by_name(sample, names)):
+        return Top(named, None)
+    if not sample.usual:
+        return Top(None, None)
+    if has_header is not False and (worded := header_by_words(sample)):
+        return Top(worded, None)
+    if has_header is None:
+        has_header = numbers_are_titles(sample, names, given)
+    first = sample.usual[0]
+    if has_header:
+        return Top(first, None)
+    # A row that is too short, or whose numbers are missing, is still an example.
+    first = next(row for row in sample.rows if row is first or sample.is_like_an_example(row))
+    return Top(None, first, doubtful=has_header is None)
