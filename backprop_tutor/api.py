@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from warnings import warn
@@ -71,7 +71,7 @@ class Lesson:
         self,
         steps: Sequence[Step],
         fields: Mapping[str, Any],
-        ok: bool = True,
+        ok: bool | Callable[[], bool] = True,
         numbers: Sequence[str] = (),
         slides: bool = False,
     ) -> Result:
@@ -87,26 +87,23 @@ class Lesson:
         self, layer: int | None = None, phase: str | None = None, progress: "Progress | None" = None
     ) -> Result:
         """The whole lesson: one update, the recipe, and then a short training result where `epochs` > 1."""
-        v, closing = self.view, []
-
-        def training() -> Iterable[Any]:
-            from .lesson.training import summary
-            from .lesson.verdict import Trained, train
-
-            run = Trained(v, train(v).finish(progress))
-            result.ok = run.ending != "diverged"
-            return summary(run)
-
-        if layer is None and phase is None:
-            closing = [
-                Step("The recipe", partial(recipe, v)),
-                *([Step("Training", training)] if v.scenario.epochs > 1 else []),
-            ]
-        result = self.walk(layer, phase, closing)
-        return result
+        v = self.view
+        if layer is not None or phase is not None:
+            return self.walk(layer, phase, [])
+        closing = [Step("The recipe", partial(recipe, v))]
+        if v.scenario.epochs == 1:
+            return self.walk(None, None, closing)
+        trained = cache(partial(self.train, progress=progress))  # once, when it is first shown or tested
+        closing.append(Step("Training", lambda: trained().summary()))
+        return self.walk(None, None, closing, ok=lambda: trained().ok)
 
     def walk(
-        self, layer: int | None, phase: str | None, closing: Sequence[Step], slides: bool = False
+        self,
+        layer: int | None,
+        phase: str | None,
+        closing: Sequence[Step],
+        slides: bool = False,
+        ok: bool | Callable[[], bool] = True,
     ) -> Result:
         v, layer, phase = self.view, layer_number(layer), walkthrough.phase_named(phase)
         steps, numbers = walkthrough.select(v, layer, phase)
@@ -119,9 +116,7 @@ class Lesson:
                 for ref in walkthrough.selected_values(v, layer, phase)
             }
 
-        return self.result(
-            [*steps, *closing], {"values": values}, True, numbers + [""] * len(closing), slides
-        )
+        return self.result([*steps, *closing], {"values": values}, ok, numbers + [""] * len(closing), slides)
 
     def gradcheck(
         self,
@@ -175,19 +170,27 @@ class Lesson:
     ) -> TrainingResult:
         """Train for the scenario's epochs, or for these; with `restarts`, from that many fresh starts."""
         from .lesson import restarts as many
-        from .lesson.verdict import train
+        from .lesson.trained import train
 
         v = self.view if epochs is None else self.view.with_key(f"training.epochs={epochs}")
         if restarts is None:
             return TrainingResult(v, self.why, train(v).finish(progress))
-        runs, training = many.restart(v, option("restarts", restarts, 1, many.MOST), progress or bool)
+        number = option("restarts", restarts, 1, many.MOST)
+        runs, training = many.restart(v, number, progress)
         best = min(runs, key=many.rank)
-        groups = Step("Restarts", partial(many.restarts_step, v, runs, training.ending == "interrupted"))
-        fields = {"loss": best.loss, "seed": best.seed, "runs": lambda: [run._asdict() for run in runs]}
-        return TrainingResult(v, self.why, training, fields, f"The best run: seed {best.seed}", [groups])
+        groups = Step("Restarts", partial(many.restarts_step, v, runs, number))
+        fields = {
+            "loss": best.loss,
+            "seed": best.seed,
+            "interrupted": many.is_interrupted(runs, number),
+            "runs": lambda: [run._asdict() for run in runs],
+        }
+        title = f"The best run: seed {best.seed}"
+        return TrainingResult(v, self.why, training, fields, title, [groups], advises=False)
 
     def compare(self, key: str, values: Iterable[object], progress: "Progress | None" = None) -> Result:
         """Train once for each value of a key, from the same start."""
+        from .lesson.trained import train
         from .lesson.training import comparison
 
         values = list(values)
@@ -199,12 +202,13 @@ class Lesson:
             )
         if any(sets(setting, key) for setting in self.view.options.set):
             raise TutorError(f"--set {key} can have no effect, since --compare gives it other values.")
-        lessons = {label: Lesson(self.view.with_setting(f"{key}={label}")) for label in labels}
-        results = {}
-        for label, lesson in lessons.items():
-            results[label] = lesson.train(progress=progress)
-            if results[label].run.training.ending == "interrupted":
-                break
+        views = {label: self.view.with_setting(f"{key}={label}") for label in labels}
+        results: dict[str, TrainingResult] = {}
+        for label, v in views.items():
+            training = train(v)
+            if any(result.interrupted for result in results.values()):
+                training.ending = "interrupted"  # it does not begin, but keeps its row
+            results[label] = TrainingResult(v, self.why, training.finish(progress), advises=False)
         step = Step(
             f"Comparing {key}", partial(comparison, {label: result.run for label, result in results.items()})
         )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -39,9 +39,9 @@ class Result:
         document: Callable[[], Document],
         fields: Mapping[str, Any],
         inputs: Sequence[Path] = (),
-        ok: bool = True,
+        ok: bool | Callable[[], bool] = True,
     ) -> None:
-        self._document, self._fields, self.inputs, self.ok = document, dict(fields), inputs, ok
+        self._document, self._fields, self.inputs, self._ok = document, dict(fields), inputs, ok
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._fields:
@@ -52,6 +52,11 @@ class Result:
 
     def __dir__(self) -> Iterable[str]:
         return [*super().__dir__(), *self._fields]
+
+    @cached_property
+    def ok(self) -> bool:
+        """False where the command would exit with 1."""
+        return self._ok() if callable(self._ok) else self._ok
 
     @cached_property
     def document(self) -> Document:
@@ -103,11 +108,17 @@ class TrainingResult(Result):
         extra: Mapping[str, Any] = {},
         title: str = "Training",
         after: Sequence[Step] = (),
+        advises: bool = True,
     ) -> None:
-        from .lesson.training import report
-        from .lesson.verdict import Trained
+        from .lesson.advice import advice_figures
+        from .lesson.findings import findings
+        from .lesson.trained import Trained
+        from .lesson.training import recall_by_class, report, summary
+        from .lesson.trials import Trials, try_remedies
 
         self.run = run = Trained(v, training)
+        trials = cache(partial(try_remedies, run) if advises else Trials)
+        self.summary = partial(summary, run, trials)  # the short form, which ends a lesson
         network = v.network
         W, b = network.unpack(run.theta)
         values = {f"W{l}": W[l] for l in W} | {
@@ -116,17 +127,25 @@ class TrainingResult(Result):
         fields = {
             "loss": run.loss,
             "accuracy": run.accuracy,
+            "test_loss": run.test_loss,
             "test_accuracy": run.test_accuracy,
+            "recall": partial(recall_by_class, run),
+            "dropped_rows": v.scenario.examples.dropped,
             "values": values,
             "updates": training.state.updates,
             "interrupted": training.ending == "interrupted",
             "verdict": lambda: run.ending,
-            "findings": lambda: [run.ending, *(finding.name for finding in run.findings())],
+            "findings": lambda: [run.ending, *(finding.name for finding in findings(run))],
+            "advice": lambda: advice_figures(run, trials()),
             "curve": lambda: dict(zip(("epoch", "loss"), run.curve)),
             **extra,
         }
-        document = Document(v.scenario.title, preface(v, why), [Step(title, partial(report, run)), *after])
-        super().__init__(lambda: document, {"scenario": v.name, **fields}, v.scenario.files, not run.diverged)
+        document = Document(
+            v.scenario.title, preface(v, why), [Step(title, partial(report, run, trials)), *after]
+        )
+        super().__init__(
+            lambda: document, {"scenario": v.name, **fields}, v.scenario.files, lambda: not run.diverged
+        )
 
     def save(self, path: str | Path, force: bool = False) -> Path:
         """The file in which the network is now saved, as a scenario that reloads to the same bits.

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 from shlex import join
+from textwrap import fill
 from typing import Any
 
 import click
 
 from ..errors import TutorError
 from ..files import is_code
-from ..scenario.finding import BUNDLED, COURSE
+from ..scenario.datafile import is_data
+from ..scenario.finding import BUNDLED, COURSE, find
 from . import options
 from .output import emit, tell
 
@@ -38,22 +40,49 @@ def list_(mistakes: bool, format: str | None, output: Path | None, force: bool) 
     emit(alone(Step(what.capitalize(), lambda: blocks), {what: found}), format, output, force)
 
 
+def new_from_data(file: Path, data: Path, target: str | None, force: bool, given: dict[str, Any]) -> None:
+    from ..outputs import check_outputs, write_output
+    from ..scenario.draft import draft
+
+    for name, value in given.items():
+        if name != "set" and value is not None:
+            raise TutorError(f"--{name} does not go with a data file. Give it to the commands that follow.")
+    check_outputs([file], [data], force)
+    text, choices = draft(data, file, target, given["set"])
+    write_output(file, text)
+    for choice in choices:
+        tell(fill(choice, 79))
+    if target is None:
+        tell("To predict another column, run this again with --target COLUMN.")
+    tell(f"Wrote {file}, which explains each choice. Next: {join(['tutor', 'train', str(file)])}")
+
+
 @click.command()
 @click.argument("file", type=options.FILE)
 @click.option(
     "--from",
     "source",
-    metavar="SCENARIO",
+    metavar="SCENARIO|DATA",
     shell_complete=options.complete_scenario,
-    help="The scenario to start from.",
+    help="The scenario to start from, or a data file to learn from.",
 )
+@click.option("--target", metavar="COLUMN", help="The column of that data to predict, by name or number.")
 @click.option("--answers", is_flag=True, help="Write a blank answers file for that scenario.")
 @click.option("--style", metavar="S", help="The style of function, for a .py file.  [default: plain]")
 @options.together(options.situation, options.force)
-def new(file: Path, source: str | None, answers: bool, style: str | None, force: bool, **given: Any) -> None:
+def new(
+    file: Path,
+    source: str | None,
+    target: str | None,
+    answers: bool,
+    style: str | None,
+    force: bool,
+    **given: Any,
+) -> None:
     """Write a commented file to edit.
 
     It is a scenario; with --answers, a blank answers file; or, if FILE ends in .py, a function to fill in.
+    With --from and a data file, it is a network that learns from that file.
     """
     from ..api import load
     from ..marking.exercise import blank_answers, blank_function
@@ -62,6 +91,10 @@ def new(file: Path, source: str | None, answers: bool, style: str | None, force:
 
     if (answers and is_code(file)) or (style and not is_code(file)):
         raise TutorError("--answers is for a .yaml file, and --style for a .py file.")
+    if source and not answers and not is_code(file) and is_data(find(source)):
+        return new_from_data(file, find(source), target, force, given)
+    if target is not None:
+        raise TutorError("--target names a column, so it needs a data file after --from.")
     lesson = (
         options.open_lesson(source, given)
         if answers or is_code(file)

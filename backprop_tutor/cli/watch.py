@@ -4,10 +4,10 @@ import time
 from contextlib import suppress
 
 from ..api import Lesson
-from ..formulas.digits import show
+from ..formulas.digits import percent, show
 from ..formulas.printing import Span
+from ..lesson.trained import Trained, train
 from ..lesson.training import curves_of, loss_plot, picture
-from ..lesson.verdict import Trained, percent, train
 from ..render.layout import Layout, gap, width_of
 from ..results import TrainingResult
 from .screen import Screen, full_screen

@@ -5,16 +5,24 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, quietly
+from .arrays import Array
 from .descent import Data, Descent, Pass, State, predict, start
 from .network import Network
 
 Progress = Callable[[float], object]
 
 
+POINTS, FEWEST_POINTS = 100, 10  # of a loss curve
+MOST_KEPT = 250_000  # parameters in all the checkpoints of one run
+MOST_STACKED = 25_000  # parameters in all the runs that are trained together, each of which keeps its curve
+
+
 def runs_at_once(network: Network, examples: int) -> int:
     """How many networks to stack on a last axis. Large ones go faster alone, where BLAS serves."""
-    return 1 if network.size * examples > 20_000 else max(1, 1_000_000 // (network.size * examples))
+    work = network.size * examples
+    if work > 20_000:
+        return 1
+    return max(1, min(1_000_000 // work, MOST_STACKED // network.size))
 
 
 def stacked(thetas: Sequence[Array]) -> Array:
@@ -31,10 +39,12 @@ def costs(network: Network, thetas: Sequence[Array], x: Array, y: Array) -> Arra
 class Training:
     """Keeps `points` checkpoints however long it runs. Their losses are computed only if asked for."""
 
-    def __init__(self, network: Network, data: Data, state: State, updates: int, points: int = 100) -> None:
+    def __init__(
+        self, network: Network, data: Data, state: State, updates: int, points: int = POINTS
+    ) -> None:
         self.network, self.data, self.state, self.history = network, data, state, [state]
         self.total = updates
-        self.stride = -(-self.total // min(points, max(10, 250_000 // state.theta.size)))
+        self.stride = -(-self.total // min(points, max(FEWEST_POINTS, MOST_KEPT // network.size)))
         work = state.theta.size * (data.batch_size or len(data.x))
         self.chunk = max(1, min(5000, 100_000_000 // work))  # a fraction of a second
         self.descent = Descent(network, data, state)
@@ -118,18 +128,4 @@ class Training:
 
 def train_together(network: Network, data: Data, thetas: Sequence[Array], epochs: int) -> Training:
     """Several starts as one run, with a last axis for them."""
-    return Training(network, data, start(network, stacked(thetas)), epochs * data.per_epoch, points=10)
-
-
-def classes(outputs: Array) -> Array:
-    """One output is class 1 above 0.5; several give the largest. Units are on axis 0."""
-    return np.asarray((outputs[0] > 0.5).astype(int) if len(outputs) == 1 else outputs.argmax(axis=0))
-
-
-@quietly
-def accuracy(outcome: Pass) -> Array:
-    t = outcome.trace
-    a = t.a[t.network.n]
-    several_right = len(a) > 1 and ((t.y > 0.5).sum(axis=0) != 1).any() and t.f[t.network.n].slope
-    right = ((a > 0.5) == (t.y > 0.5)).all(axis=0) if several_right else classes(a) == classes(t.y)
-    return np.asarray(right.mean(axis=0))
+    return Training(network, data, start(network, stacked(thetas)), epochs * data.per_epoch)

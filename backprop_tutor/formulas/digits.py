@@ -43,6 +43,11 @@ def digits_to_subtract(value: float, change: float, digits: int) -> int:
     return min(17, digits + max(0, leading - floor(log10(abs(change)))))
 
 
+def percent(share: float) -> str:
+    """Never 100% for nearly all."""
+    return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
+
+
 def count(number: int, noun: str) -> str:
     """'1 bias', '3,000 epochs'."""
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")

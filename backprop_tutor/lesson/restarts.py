@@ -1,6 +1,7 @@
 """Many starts, trained at once and grouped by how they ended."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import inf, isfinite
 from typing import NamedTuple
 
@@ -8,13 +9,14 @@ import numpy as np
 
 from ..document import Block, Code, say, table
 from ..engine.descent import predict
-from ..engine.training import Progress, Training, accuracy, runs_at_once, train_together
+from ..engine.scores import accuracy
+from ..engine.training import Progress, Training, runs_at_once, train_together
 from ..errors import TutorError
-from ..formulas.digits import count
+from ..formulas.digits import count, percent
 from ..formulas.printing import Span
-from ..scenario.settings import is_key
-from .verdict import endings, is_classification, percent
-from .view import Options, View
+from .trained import optimum_of
+from .verdict import endings, is_classification
+from .view import View
 
 MOST = 100_000
 REDRAW = "init.redraw=true"
@@ -27,12 +29,22 @@ class Run(NamedTuple):
     verdict: str
 
 
-def rank(run: Run) -> float:
-    return run.loss if isfinite(run.loss) else inf
+def rank(run: Run) -> tuple[bool, float]:
+    """Lower is better. A run that was cut short comes after all that finished."""
+    return run.verdict == "interrupted", run.loss if isfinite(run.loss) else inf
 
 
-def restart(v: View, number: int, progress: Progress = lambda share: None) -> tuple[list[Run], Training]:
-    """Every run's ending, and the whole of the run of lowest loss. Ctrl-C keeps the runs so far."""
+def runs_of(training: Training, seeds: Sequence[int], classifies: bool, lowest: float | None) -> list[Run]:
+    """How each of the runs that were trained together ended."""
+    network, data = training.network, training.data
+    curve = np.array([predict(network, state.theta, data.x, data.y).loss for state in training.checkpoints])
+    accuracies = accuracy(training.outcome) if classifies else np.array(None)
+    columns = (curve[-1], accuracies, endings(training, curve, classifies, lowest))
+    return list(map(Run, seeds, *(np.broadcast_to(column, len(seeds)).tolist() for column in columns)))
+
+
+def restart(v: View, number: int, progress: Progress | None = None) -> tuple[list[Run], Training]:
+    """Every run's ending, and the whole of the best run. Ctrl-C keeps the runs so far."""
     scenario, data = v.scenario, v.scenario.data
     if v.state.updates or not np.array_equal(v.state.theta, scenario.theta):
         raise TutorError(
@@ -44,57 +56,47 @@ def restart(v: View, number: int, progress: Progress = lambda share: None) -> tu
             "init.epsilon=1."
         )
     size, classifies = runs_at_once(v.network, len(data.x)), is_classification(scenario)
-    seeds, lowest = range(scenario.init.seed, scenario.init.seed + number), inf
+    seeds = range(scenario.init.seed, scenario.init.seed + number)
+    lowest, _ = optimum_of(v)
     runs: list[Run] = []
+    best: tuple[Run, Training] | None = None
 
     def report(share: float) -> None:
-        progress((len(runs) + share * min(size, number - len(runs))) / number)
+        if progress:
+            progress((len(runs) + share * min(size, number - len(runs))) / number)
 
-    for group in (seeds[k : k + size] for k in range(0, number, size)):
-        training = train_together(
-            v.network, data, [scenario.redrawn(seed) for seed in group], scenario.epochs
-        ).finish(report)
-        curve = np.array(
-            [predict(v.network, state.theta, data.x, data.y).loss for state in training.checkpoints]
-        )
-        verdicts = (
-            "diverged" if training.ending == "diverged" else endings(curve, training.outcome, classifies)
-        )
-        columns = (curve[-1], accuracy(training.outcome) if classifies else np.array(None), verdicts)
-        ended = list(map(Run, group, *(np.broadcast_to(column, len(group)).tolist() for column in columns)))
-        if not runs or rank(min(ended, key=rank)) < lowest:
-            best, lowest = training.only(ended.index(min(ended, key=rank))), rank(min(ended, key=rank))
-        runs += ended
-        if training.ending == "interrupted":
-            best.ending = training.ending
-            break
-    return runs, best
+    with suppress(KeyboardInterrupt):
+        for group in (seeds[k : k + size] for k in range(0, number, size)):
+            starts = [scenario.redrawn(seed) for seed in group]
+            training = train_together(v.network, data, starts, scenario.epochs).finish(report)
+            ended = runs_of(training, group, classifies, lowest)
+            winner = min(ended, key=rank)
+            if not best or rank(winner) < rank(best[0]):
+                best = winner, training.only(ended.index(winner))
+            runs += ended
+            if training.ending == "interrupted":
+                break
+    if not best or not runs:
+        raise KeyboardInterrupt
+    return runs, best[1]
 
 
-def replay(v: View, seed: int) -> Options:
-    kept = [
-        s
-        for s in v.options.set
-        if not (is_key(s) and s.replace(" ", "").startswith(("init.seed=", "init.redraw=")))
-    ]
-    return v.options._replace(set=(*kept, REDRAW, f"init.seed={seed}"))
+def is_interrupted(runs: Sequence[Run], number: int) -> bool:
+    return len(runs) < number or runs[-1].verdict == "interrupted"
 
 
-def restarts_step(v: View, runs: Sequence[Run], interrupted: bool) -> Iterator[Block]:
+def restarts_step(v: View, runs: Sequence[Run], number: int) -> Iterator[Block]:
+    """`number` is how many starts were asked for."""
     groups: dict[str, list[Run]] = {}
     for run in runs:
         groups.setdefault(run.verdict, []).append(run)
     yield say(
-        (
-            f"{count(len(runs), 'start')}, drawn by {v.scenario.init.method} from the seeds "
-            f"{runs[0].seed} to {runs[-1].seed}, "
-        )
-        + (
-            "interrupted before the end."
-            if interrupted
-            else f"each trained for {count(v.scenario.epochs, 'epoch')}."
-        )
+        f"{count(len(runs), 'start')}, drawn by {v.scenario.init.method} from the seeds {runs[0].seed} to "
+        f"{runs[-1].seed}, each for {count(v.scenario.epochs, 'epoch')}."
     )
+    if is_interrupted(runs, number):
+        finished = len(runs) - len(groups.get("interrupted", ()))
+        yield say(f"Interrupted: {finished:,} of the {count(number, 'run')} finished.", style="warning")
     ordered = sorted(groups.items(), key=lambda group: -len(group[1]))
     typical = {name: sorted(group, key=rank)[len(group) // 2] for name, group in ordered}
     rows = (
@@ -118,5 +120,7 @@ def restarts_step(v: View, runs: Sequence[Run], interrupted: bool) -> Iterator[B
         rows,
     )
     for name, run in typical.items():
-        yield say(f"To replay a run that ended {name}:")
-        yield Code(v.command("train", set=replay(v, run.seed).set))
+        if name != "interrupted":
+            replay = v.options.with_settings([REDRAW, f"init.seed={run.seed}"])
+            yield say(f"To replay a run that ended {name}:")
+            yield Code(v.command("train", set=replay.set))

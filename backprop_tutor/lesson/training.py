@@ -1,19 +1,24 @@
 """The report of a training run: its curve, what the network has learnt, and the verdict."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
 from ..document import Block, Code, Plot, Series, literal, say, table
 from ..engine.arrays import Array
 from ..engine.descent import predict
-from ..engine.training import classes
-from ..formulas.digits import count, show
+from ..engine.scores import classes, has_one_class_each, recall, trivial_terms
+from ..formulas.digits import count, percent, show
 from ..formulas.printing import Span
+from .advice import advice
+from .findings import findings, verdict
 from .overview import columns, settings
-from .verdict import Trained, percent, train
+from .trained import Trained, train
+from .trials import Trials
 
 GRID, MOST_POINTS = 96, 400
+MOST_CLASSES = 20  # in a table
+UNEVEN = 1.5  # the commonest class has this many times the examples of the rarest
 
 
 def outputs_at(run: Trained, x: Array) -> Array:
@@ -101,8 +106,9 @@ def predictions(run: Trained) -> Iterator[Block]:
 
 
 def confusion(run: Trained) -> Iterator[Block]:
-    t, names = (run.test_outcome or run.outcome).trace, class_names(run)
-    if run.classifies and 2 < len(names) <= 20 and ((t.y > 0.5).sum(axis=0) == 1).all():
+    outcome, names = run.test_outcome or run.outcome, class_names(run)
+    t = outcome.trace
+    if run.classifies and 2 < len(names) <= MOST_CLASSES and has_one_class_each(outcome):
         tally = np.zeros((len(names), len(names)), int)
         np.add.at(tally, (classes(t.y), classes(t.a[t.network.n])), 1)
         rows = ([name, *(Span(str(n), math=True) for n in row)] for name, row in zip(names, tally))
@@ -114,56 +120,89 @@ def confusion(run: Trained) -> Iterator[Block]:
         )
 
 
+def recall_by_class(run: Trained) -> dict[str, float] | None:
+    """The share of each class's training examples that the network finds."""
+    return dict(zip(class_names(run), recall(run.outcome)[1].tolist())) if run.classifies else None
+
+
+def recall_table(run: Trained) -> Iterator[Block]:
+    """Where classes are uneven, accuracy can be high although a rare class is never found."""
+    if not run.classifies:
+        return
+    examples, found = recall(run.outcome)
+    present = np.flatnonzero(examples)
+    if len(present) < 2 or examples.max() < UNEVEN * examples[present].min():
+        return
+    headers, shares = ["class", "training examples", "recall"], [found]
+    if run.test_outcome:
+        headers.append("test recall")
+        shares.append(recall(run.test_outcome)[1])
+    names = class_names(run)
+    shown = np.sort(present[found[present].argsort(kind="stable")[:MOST_CLASSES]])
+    rows = (
+        [
+            names[k],
+            Span(str(examples[k]), math=True),
+            *(Span("" if np.isnan(share[k]) else percent(share[k]), math=True) for share in shares),
+        ]
+        for k in shown
+    )
+    caption = "Recall: the share of each class that the network finds"
+    if len(shown) < len(present):
+        caption += f", for the worst {len(shown)}"
+    yield table(headers, rows, caption)
+    if examples.sum() == len(run.outcome.losses):
+        commonest = literal(names[int(examples.argmax())])
+        yield say(
+            "Always answering ", commonest, f" would be right for {percent(examples.max() / examples.sum())}."
+        )
+
+
 def scores(run: Trained) -> Block:
     training, figure = run.training, run.v.pen.figure
-    epochs, extra = divmod(training.done, training.data.per_epoch)
-    span = count(epochs, "epoch") + (
-        f" ({count(training.done, 'update')})" if training.data.per_epoch > 1 or bool(extra) else ""
-    )
-    parts: list[str | Span] = [
-        "Interrupted. " if training.ending == "interrupted" else "",
-        f"In {span} the cost went from ",
-        figure(run.curve[1][0]),
-        " to ",
-        figure(run.loss),
-        ".",
-    ]
+    span = count(training.done // training.data.per_epoch, "epoch")
+    if training.data.per_epoch > 1:
+        span += f" ({count(training.done, 'update')})"
+    parts: list[str | Span] = [f"In {span} the cost went from ", figure(run.curve[1][0])]
+    parts += [" to ", figure(run.loss), "."]
+    if run.test_loss is not None:
+        parts += [" On the test examples it is ", figure(run.test_loss), "."]
     if run.accuracy is not None:
         parts.append(
             f" Accuracy is {percent(run.accuracy)} on {count(len(training.data.x), 'training example')}"
         )
-        test = (
-            run.test
-            and run.test_accuracy is not None
-            and f", and {percent(run.test_accuracy)} on {count(len(run.test[0]), 'test example')}"
-        )
-        parts.append(f"{test or ''}.")
-    elif run.test_outcome:
-        parts += [" On the test examples it is ", figure(float(run.test_outcome.loss)), "."]
+        if run.test and run.test_accuracy is not None:
+            parts.append(f", and {percent(run.test_accuracy)} on {count(len(run.test[0]), 'test example')}")
+        parts.append(".")
+    elif np.ptp(training.data.y, axis=0).any():
+        trivial = trivial_terms(run.outcome).sum() / run.outcome.trace.m
+        parts += [" Always answering the mean of the training targets would cost ", figure(trivial), "."]
     return say(*parts)
 
 
-def verdict(run: Trained) -> Iterator[Block]:
-    for name, words in [(run.ending, run.ending_in_words()), *run.findings()]:
-        yield say(
-            f"{name.capitalize()}: {words}", style={"solved": "good", "diverged": "warning"}.get(name, "note")
-        )
+def conclusion(run: Trained, trials: Callable[[], Trials]) -> Iterator[Block]:
+    """The scores, the verdict, and any advice."""
+    yield from recall_table(run)
+    yield scores(run)
+    for name, words in [verdict(run), *findings(run)]:
+        style = {"solved": "good", "diverged": "warning"}.get(name, "note")
+        yield say(f"{name.capitalize()}: {words}", style=style)
+    yield from advice(run, trials())
 
 
 def curves_of(run: Trained) -> dict[str, tuple[Array, Array]]:
     return {"training": run.curve, **({"test": run.test_curve} if run.test_curve else {})}
 
 
-def summary(run: Trained) -> Iterator[Block]:
+def summary(run: Trained, trials: Callable[[], Trials]) -> Iterator[Block]:
     """The short result that ends `tutor run`."""
-    yield scores(run)
-    yield from verdict(run)
+    yield from conclusion(run, trials)
     yield say("For the loss curve, and more:")
     yield Code(run.v.command("train"))
     yield from predictions(run)
 
 
-def report(run: Trained) -> Iterator[Block]:
+def report(run: Trained, trials: Callable[[], Trials]) -> Iterator[Block]:
     v, curves = run.v, curves_of(run)
     if v.mistake and run.training.ending != "interrupted":
         right = v.without_mistake()
@@ -174,8 +213,7 @@ def report(run: Trained) -> Iterator[Block]:
     yield from filter(None, [picture(run)])
     yield from predictions(run)
     yield from confusion(run)
-    yield scores(run)
-    yield from verdict(run)
+    yield from conclusion(run, trials)
     if v.secret:
         yield say("A falling cost does not show that the gradient is right. This does:")
         yield Code(v.command("gradcheck"))
@@ -187,8 +225,9 @@ def comparison(runs: Mapping[str, Trained]) -> Iterator[Block]:
     yield say(
         "Each run starts from the same weights." if same else "This setting changes the starting weights too."
     )
-    finite = {label: run.curve for label, run in runs.items() if run.ending != "diverged"}
-    yield loss_plot(finite or {label: run.curve for label, run in runs.items()})
+    curves = {label: run.curve for label, run in runs.items() if run.training.done or run is first}
+    finite = {label: curve for label, curve in curves.items() if runs[label].ending != "diverged"}
+    yield loss_plot(finite or curves)
     scored = [name for name in ("accuracy", "test_accuracy") if getattr(first, name) is not None]
     rows = (
         [
@@ -200,5 +239,9 @@ def comparison(runs: Mapping[str, Trained]) -> Iterator[Block]:
         for label, run in runs.items()
     )
     yield table(["run", "final cost", *(name.replace("_", " ") for name in scored), "verdict"], rows)
-    if 0 < len(finite) < len(runs):
+    if 0 < len(finite) < len(curves):
         yield say("The plot leaves out what diverged.", style="quiet")
+    for label, run in runs.items():
+        if run.ending == "interrupted":
+            made = f"{run.training.done:,} of its {count(run.training.total, 'update')}"
+            yield say("Interrupted: the run with ", literal(label), f" made {made}.", style="warning")

@@ -47,6 +47,12 @@ class Options(NamedTuple):
     bug: str | None = None
     digits: int | str | None = None
 
+    def with_settings(self, settings: Sequence[str]) -> "Options":
+        """With these keys set too, in place of any earlier setting of the same key."""
+        keys = [setting.partition("=")[0] for setting in settings]
+        kept = [old for old in self.set if not any(sets(old, key) for key in keys)]
+        return self._replace(set=(*kept, *settings))
+
     def words(self) -> list[str]:
         pairs = [
             (key, v) for key, value in self._asdict().items() for v in (value if key == "set" else [value])

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 from ..document import Block, Step, literal, say, table
 from ..errors import TutorError, printable
 from ..files import is_code, real
-from ..formulas.digits import count
+from ..formulas.digits import count, percent
 from ..formulas.printing import Span
-from ..lesson.verdict import percent
 from ..lesson.view import View
 from ..render.formats import FORMATS
 from .answers import Sheet, read_sheet

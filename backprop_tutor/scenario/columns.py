@@ -171,7 +171,7 @@ def examples_of(
         raise TutorError(f"{sheet.path}, row {number}: this last row sums up the others. Delete it.")
 
     remarks = sheet.remarks()
-    gaps = np.isnan(x).any(axis=1) | np.isnan(y).any(axis=1)
+    gaps: Array = np.logical_or(np.isnan(x).any(axis=1), np.isnan(y).any(axis=1))
     kept = np.flatnonzero(~gaps)
     if gaps.any():
         if not drop_missing:
@@ -204,14 +204,14 @@ def is_two_labels(y: Array, loss: Loss) -> bool:
 def as_classes(
     numbers: Array, labels: Sequence[str], outputs: int, blame: Callable[[int, str], TutorError]
 ) -> tuple[list[str], Array]:
-    """The classes that occur, and the targets. `numbers` are places in `labels`, or else labels themselves."""
+    """The classes that occur, and the targets. `numbers` are places in `labels`, if there are any."""
     values, places, tally = np.unique(numbers, return_inverse=True, return_counts=True)
     classes = [labels[int(value)] if labels else f"{value:.15g}" for value in values]
     if len(classes) != max(outputs, 2):
         raise blame(
             int(np.argmax(places == tally.argmin())),
-            f"the column has {count(len(classes), 'class')} ({either(map(quoted, classes[:12]), 'and')}), and "
-            f"this row has the rarest. The network's {count(outputs, 'output')} can tell {max(outputs, 2)} "
-            "apart. Correct the label, or the last layer's `units`.",
+            f"the column has {count(len(classes), 'class')} ({either(map(quoted, classes[:12]), 'and')}), "
+            f"and this row has the rarest. The network's {count(outputs, 'output')} can tell "
+            f"{max(outputs, 2)} apart. Correct the label, or the last layer's `units`.",
         )
     return classes, one_hot(places, outputs)

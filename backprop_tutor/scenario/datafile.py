@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..errors import TutorError
 from ..files import decode, read_bytes
+from . import tree
 
 MEGABYTES = 1000
 IN_PYTHON = 'write its inputs and target side by side with numpy.savetxt("data.csv", table, delimiter=",")'
@@ -20,7 +21,7 @@ OTHER_KINDS = {
         "is a MATLAB or Octave file. There, load it and run csvwrite('data.csv', [X y]). "
         f"Or read it with scipy.io.loadmat, and {IN_PYTHON}."
     ),
-    rb"\x1f[\x8b\x9d]|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!": "is compressed. Unpack it, and name the file inside.",
+    rb"\x1f[\x8b\x9d]|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!": "is compressed. Unpack it first.",
     rb"\s*<(?i:!doctype html|html)": "is a web page. Download the data file itself, which may be called Raw.",
     rb'\s*(\[\s*[\[{]|\{\s*")': "holds JSON or a list in brackets. Save it as CSV, a line for each example.",
 }
@@ -52,8 +53,10 @@ def read_text(path: Path) -> Text:
 
 
 def is_data(path: Path) -> bool:
-    """Whether a file that was named as a scenario is something else: it has none of a scenario's keys."""
+    """Whether a file that was named as a scenario is something else: it has no `layers`."""
     if path.suffix.lower() in (".yaml", ".yml") or not path.is_file():
         return False
-    letters = read_bytes(path, MEGABYTES).replace(b"\0", b"").lower()  # which serves UTF-16 too
+    if path.stat().st_size > tree.MEGABYTES * 2**20:
+        return True
+    letters = read_bytes(path, tree.MEGABYTES).replace(b"\0", b"").lower()  # which serves UTF-16 too
     return not re.search(rb"""layers["']?\s*:""", letters)

@@ -13,7 +13,7 @@ from .rows import SEPARATORS, BrokenRow, Row, Separator, is_numeric, lines_of, s
 
 
 class Sheet:
-    """`wanted` are columns that will be asked for, and `has_header` is what the scenario says, if anything."""
+    """`wanted` are columns that will be asked for. `has_header` is what the scenario says, if anything."""
 
     def __init__(
         self,

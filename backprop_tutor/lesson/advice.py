@@ -1,0 +1,56 @@
+"""Advice: a trial that helped, as a command with its result."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..document import Block, Code, say
+from ..errors import either
+from ..formulas.digits import percent, show
+from .trained import Trained
+from .trials import Trial, Trials
+
+MOST_SHOWN = 2
+
+
+def command(run: Trained, trial: Trial) -> str:
+    return run.v.command("train", set=trial.options.set)
+
+
+def result_in_words(run: Trained, trial: Trial) -> str:
+    score, test, digits = trial.score, trial.test, run.v.digits
+    words = f"With {trial.words}, the cost reaches ${show(score.loss, digits)}$"
+    if score.accuracy is not None:
+        words += f", at an accuracy of {percent(score.accuracy)}"
+    if test:
+        words += f". On the test examples it is ${show(test.loss, digits)}$"
+    if test and test.accuracy is not None:
+        words += f", at {percent(test.accuracy)}"
+    return f"{words}:"
+
+
+def advice(run: Trained, trials: Trials) -> Iterator[Block]:
+    for trial in trials.helpful[:MOST_SHOWN]:
+        yield say(result_in_words(run, trial))
+        yield Code(command(run, trial))
+    if trials.unhelpful and not trials.helpful:
+        where = " on both the training and the test examples" if run.test else ""
+        yield say(
+            f"Short trials found nothing clearly better{where}. They tried {either(trials.unhelpful, 'and')}."
+        )
+    if trials.out_of_time:
+        yield say("No trial of other settings was made, since one would take too long.", style="quiet")
+
+
+def advice_figures(run: Trained, trials: Trials) -> list[dict[str, Any]]:
+    """The same advice, for a program."""
+    return [
+        {
+            "change": trial.words,
+            "command": command(run, trial),
+            "loss": trial.score.loss,
+            "accuracy": trial.score.accuracy,
+            "test_loss": trial.test and trial.test.loss,
+            "test_accuracy": trial.test and trial.test.accuracy,
+        }
+        for trial in trials.helpful[:MOST_SHOWN]
+    ]

@@ -1,0 +1,143 @@
+"""A training run's verdict in words, and what else its numbers show. It gives no advice."""
+
+from collections.abc import Iterator
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.arrays import Array, quietly
+from ..formulas.digits import count, show
+from .notes import MISTAKE, twins, units, verb
+from .trained import Trained
+from .verdict import ABOVE_ITS_START
+
+HARDLY_MOVED = 0.01  # of the size of the starting parameters
+MUCH_WORSE = 1.5  # times the cost
+LARGE_GAP, SMALL_GAP = 0.15, 0.05  # in accuracy
+
+
+class Finding(NamedTuple):
+    name: str
+    words: str
+
+
+def dead_units(run: Trained, l: int) -> Array:
+    """The ReLUs of layer l that are off for every example."""
+    t = run.outcome.trace
+    return np.flatnonzero(~t.a[l].any(axis=1) & (t.f[l].name == "relu"))
+
+
+@quietly
+def targets_are_out_of_reach(run: Trained) -> bool:
+    network, y = run.v.network, run.training.data.y
+    low, high = network.layers[network.n].activation.value(np.array([-np.inf, np.inf]))
+    return bool(y.min() < low or y.max() > high)
+
+
+def overfits(run: Trained) -> bool:
+    if not run.test_curve or not run.test_outcome or run.ending == "unstable":
+        return False
+    if not run.test_outcome.losses.mean() > MUCH_WORSE * run.outcome.losses.mean():
+        return False
+    _, costs = run.test_curve
+    was_better = costs[-1] > MUCH_WORSE * costs.min()
+    if run.accuracy is None or run.test_accuracy is None:
+        return bool(was_better)
+    gap = run.accuracy - run.test_accuracy
+    return bool(gap > LARGE_GAP or (was_better and gap > SMALL_GAP))
+
+
+def findings(run: Trained) -> Iterator[Finding]:
+    """What else went wrong, beside the ending."""
+    if run.ending == "diverged":
+        return
+    v, t = run.v, run.outcome.trace
+    for l in v.network.layers:
+        is_hidden = l < v.network.n
+        layer = f"of layer {v.symbols.layer(l)}" if is_hidden else "of the output layer"
+        if is_hidden and (same := twins(t.W[l], t.b[l])):
+            yield Finding(
+                "identical units",
+                f"{units(v, l, same).lower()} {layer} have the same weights, so they do the work of one.",
+            )
+        dead = dead_units(run, l)
+        if len(dead) and (is_hidden or t.y[dead].any()):
+            yield Finding(
+                "dead units",
+                f"{units(v, l, dead).lower()} {layer} {verb(dead, 'is', 'are')} off for every example, so no "
+                "gradient passes. A bad start or one large step can do that.",
+            )
+    if overfits(run):
+        yield Finding("overfitting", "it does much better on its training examples than on new ones.")
+
+
+def halves(run: Trained) -> str:
+    """A sentence on the mark that outputs stuck at ½ leave in the cost, if they do."""
+    network, t = run.v.network, run.outcome.trace
+    undecided, m = int((np.abs(t.a[network.n] - 0.5) < 0.05).sum()), len(run.outcome.losses)
+    level = undecided * log(2) / float(t.m)
+    if network.loss.partner != "sigmoid" or not undecided or abs(run.loss - level) > 0.05 * level:
+        return ""
+    share = {m: "", m / 2: "½ "}.get(undecided, f"{undecided}/{m} · ") if network.mean else f"{undecided} · "
+    rest = ", and the others cost almost nothing" if undecided < t.y.size else ""
+    return (
+        f"The network answers 0.5 for {count(undecided, 'output')}. Each of those costs "
+        f"$ln 2${rest}, so $J ≈ {share}ln 2 = {show(level)}$."
+    )
+
+
+@quietly
+def obstacles(run: Trained) -> Iterator[str]:
+    """Sentences on what keeps an unfinished run from a lower cost, and how much lower it could be."""
+    v = run.v
+    if targets_are_out_of_reach(run):
+        yield f"A {v.network.layers[v.network.n].activation.name} output cannot reach some of these targets."
+    start = v.state.theta
+    if run.ending == "stuck" and np.linalg.norm(run.theta - start) < HARDLY_MOVED * np.linalg.norm(start):
+        yield "The parameters have hardly moved."
+    if run.lowest is not None:
+        yield f"With other weights, the cost can come down to ${show(run.lowest, v.digits)}$."
+    if v.mistake and run.ending in ("diverged", "unstable", "stuck"):
+        yield MISTAKE
+
+
+def sentences_on(run: Trained) -> list[str]:
+    v, training = run.v, run.training
+    first = run.curve[1][0]
+    match run.ending:
+        case "interrupted":
+            return [f"it was stopped after {training.done:,} of its {count(training.total, 'update')}."]
+        case "solved":
+            outputs = "the outputs" if run.accuracy in (None, 1) else "nearly all the outputs"
+            return [f"{outputs} are close to their targets."]
+        case "converged":
+            penalty = ", the penalty" if v.network.c else ""
+            return [
+                f"the cost is within 1% of ${show(run.lowest or 0, v.digits)}$, the lowest that any weights "
+                "give this network.",
+                halves(run),
+                f"What remains is noise{penalty} or a pattern that needs a hidden layer.",
+            ]
+        case "diverged" if training.ending == "diverged":
+            opening = [
+                "the cost grows out of all bounds.",
+                f"It overflows after update {training.state.updates:,}; this is the last finite state.",
+            ]
+        case "diverged":
+            opening = ["the cost grows out of all bounds."]
+        case "unstable" if run.loss > ABOVE_ITS_START * first:
+            opening = [f"the cost ended above its start, ${show(first, v.digits)}$."]
+        case "unstable":
+            opening = [
+                "the steps are so long that they jump across the valley, and the cost does not settle."
+            ]
+        case "still falling":
+            opening = ["the cost has not levelled off yet."]
+        case _:
+            opening = ["the cost has levelled off short of a full fit.", halves(run)]
+    return [*opening, *obstacles(run)]
+
+
+def verdict(run: Trained) -> Finding:
+    return Finding(run.ending, " ".join(filter(None, sentences_on(run))))

@@ -1,0 +1,78 @@
+"""A training run of a scenario, with its scores and its verdict."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from ..engine.arrays import Array
+from ..engine.descent import Pass, predict
+from ..engine.effort import allowance_after
+from ..engine.optimum import lowest_cost
+from ..engine.scores import accuracy
+from ..engine.training import Training
+from .verdict import LARGE_COST, endings, is_classification
+from .view import View
+
+
+class Score(NamedTuple):
+    """How a network does on some examples."""
+
+    loss: float
+    accuracy: float | None  # None where the targets are not classes
+
+
+def score_of(outcome: Pass, classifies: bool) -> Score:
+    return Score(float(outcome.loss), float(accuracy(outcome)) if classifies else None)
+
+
+class Trained:
+    """What takes time is computed when it is first asked for."""
+
+    def __init__(self, v: View, training: Training) -> None:
+        self.v, self.training, self.theta = v, training, training.state.theta
+        self.outcome, self.test = training.outcome, v.scenario.examples.test
+        self.classifies = is_classification(v.scenario)
+        self.loss, self.accuracy = score_of(self.outcome, self.classifies)
+        self.test_outcome = self.test and predict(v.network, self.theta, *self.test)
+        test_score = self.test_outcome and score_of(self.test_outcome, self.classifies)
+        self.test_loss = test_score.loss if test_score else None
+        self.test_accuracy = test_score.accuracy if test_score else None
+
+    @cached_property
+    def curve(self) -> tuple[Array, Array]:
+        return self.training.curve(self.training.data.x, self.training.data.y)
+
+    @cached_property
+    def test_curve(self) -> tuple[Array, Array] | None:
+        return self.test and self.training.curve(*self.test)
+
+    @cached_property
+    def optimum(self) -> tuple[float | None, float]:
+        return optimum_of(self.v)
+
+    @property
+    def lowest(self) -> float | None:
+        """The lowest cost that any parameters give, where that can be known."""
+        lowest, _ = self.optimum
+        return lowest
+
+    @cached_property
+    def ending(self) -> str:
+        return str(endings(self.training, self.curve[1], self.classifies, self.lowest))
+
+    @property
+    def diverged(self) -> bool:
+        """As `ending` tells, but without the whole curve where the cost is plainly small."""
+        return (self.training.ending == "diverged" or self.loss > LARGE_COST) and self.ending == "diverged"
+
+
+def optimum_of(v: View) -> tuple[float | None, float]:
+    """The lowest possible cost, where that can be known, and the seconds that are then left for trials."""
+    data = v.scenario.data
+    allowance = allowance_after(v.network, data, v.scenario.epochs * data.per_epoch)
+    return lowest_cost(v.network, v.state.theta, data.x, data.y, allowance), allowance.left
+
+
+def train(v: View) -> Training:
+    """The scenario's training run, from the view's state. It has not begun yet."""
+    data = v.scenario.data
+    return Training(v.network, data, v.state, v.scenario.epochs * data.per_epoch)

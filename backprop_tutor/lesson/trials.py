@@ -1,0 +1,195 @@
+"""Remedies, tried. Each trial is the very run that its command would make, so it gives the same bits."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import isfinite
+from typing import NamedTuple
+
+from ..engine.descent import Descent, State, predict
+from ..engine.effort import FOR_A_NUMBER, Allowance, pass_seconds, update_seconds
+from ..engine.rates import LADDER, best_rate
+from ..engine.scores import is_solved
+from ..errors import TutorError
+from ..scenario.examples import standardized
+from ..scenario.model import Examples
+from ..scenario.reader import MOST_EPOCHS
+from ..scenario.settings import is_key, with_keys
+from .findings import overfits
+from .remedies import ANOTHER_RATE, MORE_EPOCHS, STANDARDIZE, Remedy, remedies
+from .trained import Score, Trained, score_of
+from .verdict import NEAR, is_classification
+from .view import Options, View, begin
+
+CLEARLY_LOWER = 0.95  # times the cost
+CURED = 0.1  # times the cost: after such a trial, nothing else is tried
+SHARE_OF_A_TRIAL = 0.55  # of the time that is left, since the likelier remedies come first
+SHARE_OF_THE_RATE = 0.35  # of a trial's time
+LARGEST_USUAL_RATE = 10.0
+MOST_TIMES_THE_EPOCHS, ENOUGH_EPOCHS = 10, 1000  # "more epochs" goes as far as the larger of these
+# Seconds to read the scenario again, to read one typed weight and to draw one, and to scale one input.
+FOR_A_SCENARIO, FOR_A_TYPED_WEIGHT, FOR_A_DRAW, FOR_SCALING = 5e-4, 3e-6, 1e-7, 8 * FOR_A_NUMBER
+
+
+class Trial(NamedTuple):
+    words: str  # that can follow "With"
+    options: Options
+    score: Score
+    test: Score | None
+    solved: bool
+
+
+class Trials(NamedTuple):
+    helpful: Sequence[Trial] = ()  # the best first
+    unhelpful: Sequence[str] = ()  # in words
+    out_of_time: bool = False  # there was something to try, and no time for it
+
+
+def round_down(number: float) -> int:
+    """The whole number below it that has two significant figures."""
+    whole = max(int(number), 0)
+    unit: int = 10 ** max(len(str(whole)) - 2, 0)
+    return whole // unit * unit
+
+
+def reopened(v: View, settings: Sequence[str], examples: Examples) -> View:
+    """The view that the same command would open with these settings added. It reads no file."""
+    options = v.options.with_settings(settings)
+    keys = filter(is_key, options.set)
+    return begin(v.name, with_keys(v.scenario.tree, v.scenario.path, keys, examples=examples), options)
+
+
+def reopening_seconds(v: View) -> float:
+    all_drawn = len(v.scenario.drawn) == v.network.n and not v.scenario.redraw
+    weights = v.network.size * (FOR_A_DRAW if all_drawn else FOR_A_TYPED_WEIGHT)
+    return FOR_A_SCENARIO + weights + v.state.updates * update_seconds(v.network, v.scenario.data)
+
+
+def affordable_epochs(v: View, allowance: Allowance) -> float:
+    """How many epochs leave time to open the scenario, and to score the result."""
+    data = v.scenario.data
+    overhead = reopening_seconds(v) + 3 * pass_seconds(v.network, len(data.x))
+    return (allowance.left - overhead) / (data.per_epoch * update_seconds(v.network, data))
+
+
+def finish(v: View, state: State, epochs: int, words: str, options: Options, allowance: Allowance) -> Trial:
+    """The trial that trains this view for so many epochs from the state."""
+    network, data, examples = v.network, v.scenario.data, v.scenario.examples
+    updates = epochs * data.per_epoch
+    allowance.left -= updates * update_seconds(network, data) + 3 * pass_seconds(network, len(data.x))
+    theta = Descent(network, data, state).advance(updates).theta
+    classifies, outcome = is_classification(v.scenario), predict(network, theta, data.x, data.y)
+    test = examples.test and score_of(predict(network, theta, *examples.test), classifies)
+    return Trial(words, options, score_of(outcome, classifies), test, bool(is_solved(outcome, classifies)))
+
+
+def try_more_epochs(run: Trained, allowance: Allowance) -> Trial | None:
+    """Going on from the run's end is the same as a longer run from its start, and takes less time."""
+    v, done = run.v, run.v.scenario.epochs
+    wanted = min(max(MOST_TIMES_THE_EPOCHS * done, ENOUGH_EPOCHS), MOST_EPOCHS)
+    epochs = round_down(min(wanted, done + affordable_epochs(v, allowance)))
+    if epochs <= done:
+        return None
+    options = v.options.with_settings([f"training.epochs={epochs}"])
+    return finish(v, run.training.state, epochs - done, MORE_EPOCHS.words, options, allowance)
+
+
+def rate_for(run: Trained, remedy: Remedy, v: View, allowance: Allowance) -> float | None:
+    """A learning rate for the changed view `v`; None if there is no time to find one."""
+    present = run.v.network.learning_rate
+    if remedy is not ANOTHER_RATE:
+        rates = [rate for rate in LADDER if rate <= LARGEST_USUAL_RATE]
+    elif run.ending in ("diverged", "unstable"):
+        rates = [rate for rate in LADDER if rate <= min(present / 1.5, LARGEST_USUAL_RATE)]
+    else:
+        rates = [rate for rate in LADDER if rate <= max(10 * present, LARGEST_USUAL_RATE) and rate != present]
+    data, share = v.scenario.data, SHARE_OF_THE_RATE * allowance.left
+    own = Allowance(share)
+    rate = best_rate(v.network, data, v.state, rates, v.scenario.epochs * data.per_epoch, own)
+    allowance.left -= share - own.left
+    if rate and remedy is not ANOTHER_RATE and present <= rate < 10 * present:
+        return present  # it will do, and one change teaches more than two
+    return rate
+
+
+def try_remedy(run: Trained, remedy: Remedy, allowance: Allowance) -> Trial | None:
+    """The remedy's trial, cut short where the allowance requires. None if not even one epoch fits."""
+    if remedy is MORE_EPOCHS:
+        return try_more_epochs(run, allowance)
+    examples, settings, words = run.v.scenario.examples, list(remedy.settings), remedy.words
+    preparing = reopening_seconds(run.v) + (FOR_SCALING * examples.x.size if STANDARDIZE in settings else 0)
+    if affordable_epochs(run.v, Allowance(allowance.left - preparing)) < 1:
+        return None
+    allowance.spend(preparing)
+    if STANDARDIZE in settings:
+        examples = standardized(examples)
+    v = reopened(run.v, settings, examples)
+
+    rate = rate_for(run, remedy, v, allowance) if remedy.finds_a_rate else None
+    if rate is not None and rate != v.network.learning_rate:
+        settings.append(f"training.learning_rate={rate:g}")
+        change = f"a {'smaller' if rate < v.network.learning_rate else 'larger'} learning rate"
+        words = change if remedy is ANOTHER_RATE else f"{words} and {change}"
+    elif remedy is ANOTHER_RATE:
+        return None
+
+    wanted, affordable = remedy.epochs or v.scenario.epochs, affordable_epochs(v, allowance)
+    epochs = wanted if wanted <= affordable else round_down(affordable)
+    if epochs < 1:
+        return None
+    if epochs != v.scenario.epochs:
+        settings.append(f"training.epochs={epochs}")
+    allowance.spend(reopening_seconds(v))
+    v = reopened(run.v, settings, examples)
+    return finish(v, v.state, epochs, words, v.options, allowance)
+
+
+def share_of_the_cost(run: Trained, trial: Trial) -> float:
+    """The trial's cost over the run's: on the test examples if those were the trouble, else on the others."""
+    if trial.test and run.test_loss and run.ending != "diverged" and overfits(run):
+        return trial.test.loss / run.test_loss
+    to_beat = min(run.loss, run.curve[1][0])  # a run that went up must at least get below its start
+    return trial.score.loss / to_beat if to_beat else 1.0
+
+
+def reaches_the_bottom(run: Trained, trial: Trial) -> bool:
+    return run.lowest is not None and trial.score.loss <= NEAR * run.lowest < run.loss
+
+
+def helps(run: Trained, trial: Trial) -> bool:
+    """Whether it is clearly better, and not by learning the training examples by heart."""
+    if not isfinite(trial.score.loss):
+        return False
+    if trial.test and run.test_loss is not None and not trial.test.loss <= run.test_loss:
+        return False
+    return share_of_the_cost(run, trial) < CLEARLY_LOWER or reaches_the_bottom(run, trial)
+
+
+def cures(run: Trained, trial: Trial) -> bool:
+    newly_solved = trial.solved and run.ending != "solved"
+    return newly_solved or reaches_the_bottom(run, trial) or share_of_the_cost(run, trial) < CURED
+
+
+def try_remedies(run: Trained) -> Trials:
+    """What helped and what did not, within the time that the run's length allows."""
+    untried = remedies(run)
+    if not untried:
+        return Trials()
+    _, left = run.optimum
+    helpful: list[Trial] = []
+    unhelpful: list[str] = []
+    with suppress(KeyboardInterrupt):  # which stops the trials, and keeps the training
+        while untried:
+            remedy = untried.pop(0)
+            share = SHARE_OF_A_TRIAL * left if untried else left
+            allowance, trial = Allowance(share), None
+            with suppress(TutorError):  # the remedy does not go with this scenario's other settings
+                trial = try_remedy(run, remedy, allowance)
+            left -= share - allowance.left
+            if trial and helps(run, trial):
+                if cures(run, trial):
+                    return Trials([trial], unhelpful)
+                helpful.append(trial)
+            elif trial and trial.words not in unhelpful:
+                unhelpful.append(trial.words)
+    helpful.sort(key=lambda trial: share_of_the_cost(run, trial))
+    return Trials(helpful, unhelpful, out_of_time=not helpful and not unhelpful)
