@@ -52,9 +52,7 @@ def new_from_data(file: Path, data: Path, target: str | None, force: bool, given
     write_output(file, text)
     for choice in choices:
         tell(fill(choice, 79))
-    if target is None:
-        tell("To predict another column, run this again with --target COLUMN.")
-    tell(f"Wrote {file}, which explains each choice. Next: {join(['tutor', 'train', str(file)])}")
+    tell(f"Wrote {file}, which explains each choice. Next:\n    {join(['tutor', 'train', str(file)])}")
 
 
 @click.command()

@@ -1,13 +1,13 @@
 """Advice: a trial that helped, as a command with its result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..document import Block, Code, say
 from ..errors import either
 from ..formulas.digits import percent, show
 from .trained import Trained
-from .trials import Trial, Trials
+from .trials import Trial, Trials, lowers_the_cost
 
 MOST_SHOWN = 2
 
@@ -28,15 +28,23 @@ def result_in_words(run: Trained, trial: Trial) -> str:
     return f"{words}:"
 
 
+def listed(trials: Iterable[Trial]) -> str:
+    return either(dict.fromkeys(trial.words for trial in trials))
+
+
 def advice(run: Trained, trials: Trials) -> Iterator[Block]:
     for trial in trials.helpful[:MOST_SHOWN]:
         yield say(result_in_words(run, trial))
         yield Code(command(run, trial))
-    if trials.unhelpful and not trials.helpful:
-        where = " on both the training and the test examples" if run.test else ""
-        yield say(
-            f"Short trials found nothing clearly better{where}. They tried {either(trials.unhelpful, 'and')}."
-        )
+    if not trials.helpful:
+        by_heart = [trial for trial in trials.unhelpful if lowers_the_cost(run, trial)]
+        no_better = [trial for trial in trials.unhelpful if trial not in by_heart]
+        if no_better:
+            yield say(f"In short trials, it did not do clearly better with {listed(no_better)}.")
+        if by_heart:
+            yield say(
+                f"With {listed(by_heart)}, it fits the training examples better but the test ones worse."
+            )
     if trials.out_of_time:
         yield say("No trial of other settings was made, since one would take too long.", style="quiet")
 

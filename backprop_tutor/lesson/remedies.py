@@ -53,7 +53,9 @@ def another_start(run: Trained, attempt: int) -> Remedy:
 def against_overfitting(run: Trained) -> Iterator[Remedy]:
     assert run.test_curve
     epochs, costs = run.test_curve
-    yield Remedy("fewer epochs", epochs=max(round(epochs[costs.argmin()] - epochs[0]), 1))
+    best = max(round(epochs[costs.argmin()] - epochs[0]), 1)
+    if best < run.v.scenario.epochs:
+        yield Remedy("fewer epochs", epochs=best)
     yield Remedy("a stronger penalty", (f"regularization.lambda={10 * run.v.network.lam or 1:g}",))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from math import isfinite
 from typing import NamedTuple
 
 from ..engine.descent import Descent, State, predict
@@ -40,7 +39,7 @@ class Trial(NamedTuple):
 
 class Trials(NamedTuple):
     helpful: Sequence[Trial] = ()  # the best first
-    unhelpful: Sequence[str] = ()  # in words
+    unhelpful: Sequence[Trial] = ()
     out_of_time: bool = False  # there was something to try, and no time for it
 
 
@@ -155,13 +154,15 @@ def reaches_the_bottom(run: Trained, trial: Trial) -> bool:
     return run.lowest is not None and trial.score.loss <= NEAR * run.lowest < run.loss
 
 
+def lowers_the_cost(run: Trained, trial: Trial) -> bool:
+    return share_of_the_cost(run, trial) < CLEARLY_LOWER or reaches_the_bottom(run, trial)
+
+
 def helps(run: Trained, trial: Trial) -> bool:
     """Whether it is clearly better, and not by learning the training examples by heart."""
-    if not isfinite(trial.score.loss):
+    if trial.test and run.test_loss is not None and trial.test.loss > run.test_loss:
         return False
-    if trial.test and run.test_loss is not None and not trial.test.loss <= run.test_loss:
-        return False
-    return share_of_the_cost(run, trial) < CLEARLY_LOWER or reaches_the_bottom(run, trial)
+    return lowers_the_cost(run, trial)
 
 
 def cures(run: Trained, trial: Trial) -> bool:
@@ -176,7 +177,7 @@ def try_remedies(run: Trained) -> Trials:
         return Trials()
     _, left = run.optimum
     helpful: list[Trial] = []
-    unhelpful: list[str] = []
+    unhelpful: list[Trial] = []
     with suppress(KeyboardInterrupt):  # which stops the trials, and keeps the training
         while untried:
             remedy = untried.pop(0)
@@ -189,7 +190,7 @@ def try_remedies(run: Trained) -> Trials:
                 if cures(run, trial):
                     return Trials([trial], unhelpful)
                 helpful.append(trial)
-            elif trial and trial.words not in unhelpful:
-                unhelpful.append(trial.words)
+            elif trial:
+                unhelpful.append(trial)
     helpful.sort(key=lambda trial: share_of_the_cost(run, trial))
     return Trials(helpful, unhelpful, out_of_time=not helpful and not unhelpful)

@@ -27,7 +27,7 @@ def has_diverged(first: Array, last: Array) -> Array:
 
 
 def late_fall_and_rise(curve: Array) -> tuple[Array, Array]:
-    """How far the curve's last fifth lies below the fifth before, and the typical rise within the two."""
+    """How far the curve's last fifth lies below the one before, and the typical rise within them."""
     fifth = max(len(curve) // 5, 1)
     late = curve[-2 * fifth :]
     rises = np.maximum(np.diff(late, axis=0), 0)

@@ -1,5 +1,6 @@
 """A scenario for a data file, with a comment on each choice."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import wrap
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from ..engine.descent import Data, start
 from ..engine.effort import update_seconds
 from ..engine.rates import cost_after
-from ..errors import TutorError, either, printable, quoted
+from ..errors import TutorError, either, printable
 from ..formulas.digits import count
 from .cells import Cells
 from .columns import Request, check_length, request_of
@@ -16,7 +17,7 @@ from .examples import held_out
 from .fields import Fields, folded
 from .model import Scenario
 from .reader import read_scenario
-from .roles import Roles, assign_roles
+from .roles import Roles, assign_roles, described, other_target
 from .settings import split_setting
 from .spreadsheet import Sheet
 from .tree import Node, Source, parse
@@ -45,13 +46,17 @@ def reference(sheet: Sheet, k: int) -> str:
     return scalar_text(sheet.name(k)) if sheet.header else str(k + 1)
 
 
-def described(sheet: Sheet, k: int) -> str:
-    return quoted(sheet.titles[k]) if sheet.header and sheet.titles[k] else f"column {k + 1}"
-
-
 def about_target(sheet: Sheet, roles: Roles) -> str:
     kind = f"It has {count(roles.classes, 'class')}" if roles.classes else "It is a quantity"
     return f"The target is {described(sheet, roles.target)}, since {roles.why_target}. {kind}."
+
+
+def about_other_targets(cells: Cells, roles: Roles) -> str:
+    k = other_target(cells, roles)
+    if k is None:
+        return "To predict another column, run this again with --target COLUMN."
+    name = shlex.quote(cells.sheet.name(k)) if cells.sheet.header else k + 1
+    return f"But {described(cells.sheet, k)} may hold classes. To predict those, add --target {name}."
 
 
 def about_inputs(sheet: Sheet, roles: Roles) -> list[str]:
@@ -182,5 +187,8 @@ def draft(data: Path, file: Path, target: str | None, settings: Sequence[str]) -
     lines.append(
         f"  learning_rate: {rate}  # the best in a trial of {len(RATES)}, from {RATES[0]} to {RATES[-1]}"
     )
-    choices = [*sheet.remarks(), about_target(sheet, roles), *about_inputs(sheet, roles)]
-    return Draft("\n".join(lines) + "\n", [*choices, about_rows(len(cells), roles)])
+    choices = [*sheet.remarks(), about_rows(len(cells), roles), *about_inputs(sheet, roles)]
+    choices.append(about_target(sheet, roles))
+    if target is None:
+        choices.append(about_other_targets(cells, roles))
+    return Draft("\n".join(lines) + "\n", choices)

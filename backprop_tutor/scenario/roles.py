@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.arrays import Array
-from ..errors import TutorError, either, quoted
+from ..errors import TutorError, quoted
 from ..formulas.digits import count
 from .cells import Cells
 from .columns import is_class
@@ -33,6 +33,11 @@ class Roles(NamedTuple):
     inputs: list[int]
     left_out: dict[int, str]  # with the reason
     gaps: int  # rows with a missing value
+
+
+def described(sheet: Sheet, k: int) -> str:
+    """A column, as a sentence names it."""
+    return quoted(sheet.titles[k]) if sheet.header and sheet.titles[k] else f"column {k + 1}"
 
 
 def words_of(sheet: Sheet, k: int) -> list[str]:
@@ -99,10 +104,9 @@ def classes_among_words(cells: Cells, k: int) -> tuple[int, Array]:
     labels, places = cells.labels(k)
     has_class = np.array([is_class(label, labels) for label in labels])
     classes = [label for label in labels if is_class(label, labels)]
-    name = cells.sheet.name(k)
     if len(classes) > MOST_CLASSES or len(classes) > max(len(cells) / 2, MOST_NUMBERED_CLASSES):
         raise TutorError(
-            f"{cells.sheet.path}: {quoted(name)} has {len(classes):,} different texts, such as "
+            f"{cells.sheet.path}: {described(cells.sheet, k)} has {len(classes):,} different texts, such as "
             f"{quoted(classes[0])}, so it holds no classes. Name the column to predict with --target."
         )
     spellings: dict[str, str] = {}
@@ -136,6 +140,17 @@ def emptiest_columns(missing: dict[int, Array], no_target: Array) -> list[int]:
     return leaving
 
 
+def other_target(cells: Cells, roles: Roles) -> int | None:
+    """A column of a few labels at the front, where many files keep their classes, if the target is a quantity."""
+    if roles.classes:
+        return None
+    for k in range(min(2, len(cells.sheet.titles) - 1)):
+        labels, _ = cells.labels(k)
+        if 2 <= len(labels) <= min(MOST_NUMBERED_CLASSES, len(cells) / 4):
+            return k
+    return None
+
+
 def assign_roles(cells: Cells, target: int | None, features: Sequence[int]) -> Roles:
     """Each column's role. `target` and `features` are the user's own choices, if any."""
     sheet = cells.sheet
@@ -165,7 +180,7 @@ def assign_roles(cells: Cells, target: int | None, features: Sequence[int]) -> R
         raise TutorError(f"{sheet.path}: its last column is an id. Name the column to predict with --target.")
     if classes == 1 or no_target.all():
         raise TutorError(
-            f"{sheet.path}: {quoted(sheet.name(target))} never varies, so there is nothing to learn. Name "
+            f"{sheet.path}: {described(sheet, target)} never varies, so there is nothing to learn. Name "
             "the column to predict with --target."
         )
 
@@ -179,9 +194,9 @@ def assign_roles(cells: Cells, target: int | None, features: Sequence[int]) -> R
             left_out[k] = f"is missing in {count(int(missing[k].sum()), 'row')}"
         inputs = [k for k in inputs if k not in left_out]
     if not inputs:
-        reasons = [f"{quoted(sheet.name(k))} {why}" for k, why in sorted(left_out.items())[:3]]
+        reasons = [f"{described(sheet, k)} {why}" for k, why in sorted(left_out.items())[:3]]
         raise TutorError(
-            f"{sheet.path} has no column that can be an input: {either(reasons or ['it has only the target'], 'and')}. "
+            f"{sheet.path} has no column that can be an input: {'; '.join(reasons) or 'it has only one'}. "
             "A network computes with numbers, so write each word as one, such as 0 and 1 for no and yes."
         )
     gaps = no_target | np.any([np.isnan(values[k]) for k in inputs], axis=0)
