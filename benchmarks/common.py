@@ -56,12 +56,11 @@ def report(work, times, ours="tutor"):
     print(f"{work}: {ours} {times[ours]:,.0f} ms; {peers}", flush=True)
 
 
-def data_scenario(folder, sizes, examples, training="{}", name="net"):
-    """Random inputs with random classes, in a CSV file. Returns the scenario's path."""
-    random = np.random.default_rng(0)
-    rows = np.column_stack(
-        [random.random((examples, sizes[0])).round(3), np.arange(examples) % max(sizes[-1], 2)]
-    )
+def data_scenario(folder, sizes, examples, training="{}", name="net", inputs=None):
+    """Random inputs, or these, with random classes, in a CSV file. Returns the scenario's path."""
+    if inputs is None:
+        inputs = np.random.default_rng(0).random((examples, sizes[0])).round(3)
+    rows = np.column_stack([inputs, np.arange(examples) % max(sizes[-1], 2)])
     header = ",".join([*(f"p{k}" for k in range(sizes[0])), "label"])
     np.savetxt(folder / f"{name}.csv", rows, "%g", ",", header=header, comments="")
     layers = ", ".join(f"{{units: {units}}}" for units in sizes[1:])

@@ -80,6 +80,16 @@ def sklearn_train(p, x, y, rate, epochs, batch=None):
     return model.fit(x, np.squeeze(y)).coefs_[0].T
 
 
+def pandas_train(start, file, rate, batch):
+    """One epoch on a CSV file whose last column is the class. `start` is an .npz file of the weights."""
+    import numpy as np
+    import pandas as pd
+
+    table = pd.read_csv(file)
+    y = pd.get_dummies(table.pop("label")).to_numpy(float)
+    return sklearn_train(list(np.load(start).values()), table.to_numpy(float), y, rate, 1, batch)[0]
+
+
 def torch_cost(p, x, y):
     import torch
 

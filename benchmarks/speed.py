@@ -139,6 +139,23 @@ def training():
     report("Train 400-25-10, 5,000 examples, 5 epochs in batches of 32", times)
 
 
+def csv():
+    """Pixels as in MNIST, four fifths of them 0; and decimals, which make a larger file."""
+    random = np.random.default_rng(0)
+    pixels = random.integers(1, 256, (10_000, 784)) * (random.random((10_000, 784)) < 0.2)
+    for inputs in (pixels, None):
+        settings = "{epochs: 1, batch_size: 32, learning_rate: 0.001}"
+        path = data_scenario(Path(), [784, 32, 10], 10_000, settings, inputs=inputs)
+        np.savez("start.npz", *problem(load(path))[0])
+        peer = peer_process("pandas_train", "start.npz", "net.csv", 0.001, 32)
+        times, results = race({"tutor": partial(tutor, "train", path), "pandas with scikit-learn": peer}, 9)
+        agree(results | {"tutor": json.loads(tutor("train", path, "--format", "json"))["values"]["W1"][0]})
+        report(
+            f"From 10,000 × 784 in {os.path.getsize('net.csv') / 1e6:.0f} MB to one epoch, whole process",
+            times,
+        )
+
+
 def optimizers():
     for name in ("sgd", "momentum", "rmsprop", "adam"):
         lesson = load(
@@ -223,7 +240,7 @@ def marking():
 
 ROWS = {
     row.__name__: row
-    for row in (startup, keys, xor, restarts, gradcheck, training, optimizers, digits, marking)
+    for row in (startup, keys, xor, restarts, gradcheck, training, csv, optimizers, digits, marking)
 }
 
 if __name__ == "__main__":

@@ -9,8 +9,7 @@ import click
 
 from ..errors import TutorError
 from ..files import is_code
-from ..scenario.datafile import is_data
-from ..scenario.finding import BUNDLED, COURSE, find
+from ..scenario.finding import BUNDLED, COURSE, find, is_data
 from . import options
 from .output import emit, tell
 

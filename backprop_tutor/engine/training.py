@@ -1,18 +1,20 @@
 """A whole run of descent: checkpoints for the loss curve, and a stop at the last finite state."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from .arrays import Array
 from .descent import Data, Descent, Pass, State, predict, start
+from .effort import pass_seconds, update_seconds
 from .network import Network
 
 Progress = Callable[[float], object]
 
 
 POINTS, FEWEST_POINTS = 100, 10  # of a loss curve
+CURVE_SECONDS, COARSEST_POINTS = 0.1, 3  # a short run on many examples would take longer to plot than to make
 MOST_KEPT = 250_000  # parameters in all the checkpoints of one run
 MOST_STACKED = 25_000  # parameters in all the runs that are trained together, each of which keeps its curve
 
@@ -25,15 +27,23 @@ def runs_at_once(network: Network, examples: int) -> int:
     return max(1, min(1_000_000 // work, MOST_STACKED // network.size))
 
 
+def affordable_points(network: Network, data: Data, updates: int) -> int:
+    """How many checkpoints there is room to keep, and time to score."""
+    for_memory = max(MOST_KEPT // network.size, FEWEST_POINTS)
+    seconds = max(updates * update_seconds(network, data), CURVE_SECONDS)
+    for_time = max(int(seconds / pass_seconds(network, len(data.x))), COARSEST_POINTS)
+    return min(for_memory, for_time)
+
+
 def stacked(thetas: Sequence[Array]) -> Array:
     return np.stack(thetas, axis=-1) if len(thetas) > 1 else thetas[0]
 
 
-def costs(network: Network, thetas: Sequence[Array], x: Array, y: Array) -> Array:
+def costs(network: Network, thetas: Sequence[Array], x: Array, y: Array) -> Iterator[Array]:
+    """The cost with each θ, several at a time."""
     size = runs_at_once(network, len(x))
-    return np.hstack(
-        [predict(network, stacked(thetas[k : k + size]), x, y).loss for k in range(0, len(thetas), size)]
-    )
+    for k in range(0, len(thetas), size):
+        yield predict(network, stacked(thetas[k : k + size]), x, y).loss
 
 
 class Training:
@@ -44,7 +54,7 @@ class Training:
     ) -> None:
         self.network, self.data, self.state, self.history = network, data, state, [state]
         self.total = updates
-        self.stride = -(-self.total // min(points, max(FEWEST_POINTS, MOST_KEPT // network.size)))
+        self.stride = -(-self.total // min(points, affordable_points(network, data, updates)))
         work = state.theta.size * (data.batch_size or len(data.x))
         self.chunk = max(1, min(5000, 100_000_000 // work))  # a fraction of a second
         self.descent = Descent(network, data, state)
@@ -119,11 +129,14 @@ class Training:
             single.back_up()
         return single
 
-    def curve(self, x: Array, y: Array) -> tuple[Array, Array]:
-        """The epoch of each checkpoint, and its cost on these examples."""
-        states = self.checkpoints
+    def curve(self, latest: Pass) -> tuple[Array, Array]:
+        """The epoch of each checkpoint, and its cost on the examples of this pass through the last one."""
+        *earlier, _ = states = self.checkpoints
         epochs = np.array([state.updates for state in states]) / self.data.per_epoch
-        return epochs, costs(self.network, [state.theta for state in states], x, y)
+        x, y = latest.trace.a[0].T, latest.trace.y.T
+        return epochs, np.hstack(
+            [*costs(self.network, [state.theta for state in earlier], x, y), latest.loss]
+        )
 
 
 def train_together(network: Network, data: Data, thetas: Sequence[Array], epochs: int) -> Training:

@@ -39,11 +39,11 @@ class Trained:
 
     @cached_property
     def curve(self) -> tuple[Array, Array]:
-        return self.training.curve(self.training.data.x, self.training.data.y)
+        return self.training.curve(self.outcome)
 
     @cached_property
     def test_curve(self) -> tuple[Array, Array] | None:
-        return self.test and self.training.curve(*self.test)
+        return self.test_outcome and self.training.curve(self.test_outcome)
 
     @cached_property
     def optimum(self) -> tuple[float | None, float]:

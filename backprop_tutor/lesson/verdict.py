@@ -35,7 +35,7 @@ def late_fall_and_rise(curve: Array) -> tuple[Array, Array]:
 
 
 def overshoots(training: Training) -> Array:
-    """Whether the next step jumps across a valley: half way along it, the cost is lower than at either end."""
+    """Whether the next step jumps across a valley: half way along, the cost is lower than at its ends."""
     network, data, state = training.network, training.data, training.state
     if data.per_epoch > 1:  # a step on one batch need not lower the cost of them all
         return np.array(False)

@@ -20,9 +20,8 @@ from ..formulas.notations import NOTATIONS, Symbols
 from ..formulas.printing import Span
 from ..formulas.values import Values
 from ..formulas.working import Worker
-from ..scenario.datafile import is_data
 from ..scenario.fields import pick
-from ..scenario.finding import find
+from ..scenario.finding import find, is_data
 from ..scenario.model import Scenario
 from ..scenario.numbers import read_whole
 from ..scenario.reader import MOST_DIGITS, mistake_id

@@ -1,18 +1,18 @@
 """A sheet's columns as arrays: in bulk where the file is plain, and otherwise cell by cell."""
 
 import re
+import warnings
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
 from ..engine.arrays import Array
 from ..errors import TutorError, quoted
 from .numbers import read_number
-from .rows import is_missing, tidy
+from .rows import is_missing, lines_of, tidy
 from .spreadsheet import Sheet
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -30,20 +30,39 @@ def marks_shown(cells: Iterable[str]) -> set[str]:
     return marks
 
 
-def read_cell(cell: str, mark: str, point_in_doubt: bool) -> float:
-    """The cell's number, or NaN if it is missing. `mark` is the file's decimal mark, if that is known."""
+def hints_at_thousands(column: Sequence[str]) -> bool:
+    """Whether a column is like 950 and 1.200, and not like 1.414 and 2."""
+    marked = [cell for cell in column if COULD_BE_THOUSANDS.fullmatch(cell)]
+    whole = [cell.lstrip("-−") for cell in column if cell.lstrip("-−").isdecimal()]
+    if not marked or not whole:
+        return False
+    is_padded = any(cell.endswith("0") for cell in marked)  # what writes 1.2 so would write 950.000
+    largest = max(float(re.sub(r"\D", "", cell)) / 1000 for cell in marked)
+    return is_padded or max(map(float, whole)) > 2 * largest
+
+
+def read_cell(cell: str, mark: str, in_doubt: str) -> float:
+    """The cell's number, or NaN if it is missing.
+
+    `mark` is the file's decimal mark. A cell such as 1.234 is refused if its mark is `in_doubt`.
+    """
     if is_missing(cell):
         return np.nan
     grouped = COULD_BE_THOUSANDS.fullmatch(cell)
-    if grouped and (point_in_doubt if grouped[1] == "." else not mark):
+    if grouped and grouped[1] in in_doubt:
         whole, decimal = cell.replace(grouped[1], ""), cell.replace(",", ".")
         raise TutorError(
             f"{quoted(cell)} could be {whole} or {decimal}. Say which mark this file's decimals have: "
             "`decimal: point` or `decimal: comma` under `data`, or --set data.decimal=point."
         )
-    if grouped and mark == ",":
-        cell = cell.replace(".", "")
-    return read_number(cell, {",": "decimal", ".": "thousands", "": ""}[mark])
+    if grouped and grouped[1] != mark:
+        cell = cell.replace(grouped[1], "")
+    return read_number(cell, "decimal")
+
+
+def new_codes() -> dict[str, int]:
+    """A dictionary that gives each text it has not seen the next number."""
+    return defaultdict(count().__next__)
 
 
 class Cells:
@@ -56,12 +75,15 @@ class Cells:
     def __init__(self, sheet: Sheet, columns: Sequence[int], decimal: str = "") -> None:
         self.sheet, self.stated_mark = sheet, DECIMAL_MARKS.get(decimal, "")
         self.sampled = {k: self.sample_of(k) for k in columns}
-        self.plain = self.plain_columns()
-        codes: defaultdict[str, int] = defaultdict(count().__next__)
-        grid = self.in_bulk(codes.__getitem__)
-        self.place = {k: k for k in columns}
-        if grid is None or any('"' in text for text in codes):  # NumPy reads odd quotes in its own way
-            codes = defaultdict(count().__next__)
+        self.plain, self.place = self.plain_columns(), {k: k for k in columns}
+        for kind in self.kinds_of_number():
+            codes = new_codes()
+            grid = self.in_bulk(codes.__getitem__, kind)
+            # A stray quote could have made one cell of several rows, which only the careful way would notice.
+            if grid is not None and not any('"' in text or "\n" in text for text in codes):
+                break
+        else:
+            codes = new_codes()
             self.plain, self.place = set(), {k: j for j, k in enumerate(columns)}
             grid = self.one_by_one(columns, codes.__getitem__)
         self.grid, self.texts = grid, list(map(tidy, codes))
@@ -80,31 +102,38 @@ class Cells:
             return plain
         if self.stated_mark == ",":
             return set()
-        has_no_decimal_commas = sheet.separator.sign == "," and '"' not in sheet.text
         shows_a_point = any(marks_shown(self.sampled[k]) for k in plain)
-        return plain if has_no_decimal_commas or shows_a_point else set()
+        return plain if shows_a_point else set()  # or else 1.200 needs a closer look
 
-    def in_bulk(self, code_of: Callable[[str], int]) -> Array | None:
-        """Every column, read by NumPy. None if anything is out of the ordinary."""
+    def kinds_of_number(self) -> list[type]:
+        """The ways to read the file in bulk, the quickest first. Pixels and counts are whole numbers."""
+        if not self.plain or not self.sheet.first_examples:
+            return []
+        is_whole = all(cell.isdecimal() for k in self.plain for cell in self.sampled[k])
+        return [np.int32, float] if is_whole else [float]
+
+    def in_bulk(self, code_of: Callable[[str], int], kind: type) -> Array | None:
+        """Every column, read by NumPy as numbers of this kind. None if anything is out of the ordinary."""
         sheet, sign = self.sheet, self.sheet.separator.sign
-        if not self.plain or not sheet.first_examples:
-            return None
-        body = sheet.text.split("\n")[sheet.first_examples[0].lines[0] :]
-        lines = list(filter(None, (line.rstrip(f"{sign} \t") for line in body)))
+        body = islice(lines_of(sheet.text), sheet.first_examples[0].lines[0], None)
+        stripped = (line.rstrip(f"{sign} \t\n") for line in body)
         width = len(sheet.titles)
         try:
-            grid: Array = np.loadtxt(
-                lines,
-                delimiter=None if sign == " " else sign,
-                converters={k: code_of for k in range(width) if k not in self.plain},
-                comments=None,
-                quotechar='"',
-                encoding=None,
-                ndmin=2,
-            )
-        except ValueError:
+            with warnings.catch_warnings(action="error"):  # an older NumPy only warns as it reads 1.5 as 1
+                grid: Array = np.loadtxt(
+                    (f"{line}\n" for line in stripped if line),
+                    kind,
+                    delimiter=None if sign == " " else sign,
+                    converters={k: code_of for k in range(width) if k not in self.plain},
+                    max_rows=sheet.line_count,  # so that the array is made once, at its full size
+                    comments=None,
+                    quotechar='"',
+                    encoding=None,
+                    ndmin=2,
+                )
+        except (ValueError, Warning):
             return None
-        return grid if grid.shape == (len(lines), width) and np.isfinite(grid).all() else None
+        return grid if grid.shape[1] == width and np.isfinite(grid).all() else None
 
     def one_by_one(self, columns: Sequence[int], code_of: Callable[[str], int]) -> Array:
         codes = array("d")
@@ -128,40 +157,36 @@ class Cells:
     def error(self, index: int, k: int, message: str) -> TutorError:
         return self.sheet.error(self.sheet.row_number(index), k, message)
 
-    def cell_reader(self, columns: Sequence[int]) -> Callable[[str], float]:
-        """How to read a cell of these columns. The other cells tell what 1,234 and 1.234 mean."""
+    def decimal_mark(self, columns: Sequence[int]) -> tuple[str, str]:
+        """These columns' decimal mark, and the marks that leave a cell such as 1,234 or 1.234 in doubt."""
         if self.stated_mark:
-            return partial(read_cell, mark=self.stated_mark, point_in_doubt=False)
-        sign = self.sheet.separator.sign
-        texts = (self.sampled[k] if k in self.plain else self.labels(k)[0] for k in columns)
-        marks = marks_shown(set().union(*texts))
-        if marks:
-            point_in_doubt = marks == {","}
-        elif sign == ";":  # the mark of a spreadsheet that writes decimal commas
-            point_in_doubt = True
-        else:  # a program that writes 1.200 for 1.2 would write 950.000
-            point_in_doubt = sign != "," and any(map(self.mixes_thousands_with_hundreds, columns))
-        if sign == ";":
-            marks.add(",")
-        return partial(read_cell, mark=marks.pop() if len(marks) == 1 else "", point_in_doubt=point_in_doubt)
-
-    def mixes_thousands_with_hundreds(self, k: int) -> bool:
-        texts = [] if k in self.plain else self.labels(k)[0]
-        return any(map(COULD_BE_THOUSANDS.fullmatch, texts)) and any(map(str.isdecimal, texts))
+            return self.stated_mark, ""
+        texts = [list(self.sampled[k]) if k in self.plain else self.labels(k)[0] for k in columns]
+        shown = marks_shown(set().union(*texts))
+        has_semicolons = self.sheet.separator.sign == ";"  # as spreadsheets with decimal commas write
+        if shown == {","}:
+            return ",", "."
+        if shown == {"."} and not has_semicolons:
+            return ".", ""
+        if shown:
+            return ".", ","
+        if any(map(hints_at_thousands, texts)):
+            return ".", ".,"
+        return (",", ".") if has_semicolons else (".", ",")
 
     def numbers(self, columns: Sequence[int], beside: Sequence[int] = ()) -> Array:
         """These columns as numbers, with NaN where one is missing. Those `beside` them share their marks."""
-        values = self.grid.take([self.place[k] for k in columns], axis=1)
+        values = self.grid.take([self.place[k] for k in columns], axis=1).astype(float, copy=False)
         coded = [j for j, k in enumerate(columns) if k not in self.plain]
         if not coded:
             return values
         codes = values[:, coded].astype(int)
         used = np.flatnonzero(np.bincount(codes.ravel())).tolist()
-        read = self.cell_reader([*columns, *beside])
+        mark, in_doubt = self.decimal_mark([*columns, *beside])
         number_of = np.zeros(len(self.texts))
         for code in used:  # in the order in which the file first has them
             try:
-                number_of[code] = read(self.texts[code])
+                number_of[code] = read_cell(self.texts[code], mark, in_doubt)
             except TutorError as cause:
                 index, j = np.argwhere(codes == code)[0]
                 raise self.error(index, columns[coded[j]], str(cause)) from None

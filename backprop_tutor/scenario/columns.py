@@ -20,6 +20,7 @@ from .rows import NO_CLASS, is_missing, is_numeric
 from .spreadsheet import Sheet
 
 MOST_TITLE_ROWS = 50
+LONGEST_LAST_LINE = 100_000  # letters
 TOTAL = re.compile(r"(grand )?totals?:?|sum|average|mean|gesamt|summe|celkem", re.IGNORECASE)
 FEWEST_ROWS_WITH_A_SUM = 10  # a short list, such as 1, 2, 3, may end in its own sum by chance
 TO_DROP = "Fill it in, or leave out such rows with `data.missing: drop`."
@@ -72,7 +73,7 @@ def choose_columns(sheet: Sheet, request: Request, sizes: Sequence[int]) -> tupl
 
 def check_length(sheet: Sheet, values_in_a_row: int) -> None:
     most = MOST_NUMBERS // values_in_a_row
-    if sheet.text.count("\n") > most + MOST_TITLE_ROWS:
+    if sheet.line_count > most + MOST_TITLE_ROWS:
         raise TutorError(
             f"{sheet.path} has more than {most:,} rows, which for this network is the limit of "
             f"{MOST_NUMBERS:,} values."
@@ -83,7 +84,7 @@ def check_length(sheet: Sheet, values_in_a_row: int) -> None:
 
 def ends_in_the_word_total(sheet: Sheet, targets: Sequence[int]) -> bool:
     """Whether the last row has a word such as Total, which no other example has."""
-    last_line = sheet.text.rstrip("\n\t ,;|").rpartition("\n")[2]
+    last_line = sheet.text[-LONGEST_LAST_LINE:].rstrip("\n\t ,;|").rpartition("\n")[2]
     header = " ".join(sheet.header.cells) if sheet.header else ""
     for k, cell in enumerate(last_line.split(sheet.separator.sign)):
         word = cell.strip('" ')

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..errors import TutorError
 from ..files import decode, read_bytes
-from . import tree
 
 MEGABYTES = 1000
 IN_PYTHON = 'write its inputs and target side by side with numpy.savetxt("data.csv", table, delimiter=",")'
@@ -50,13 +49,3 @@ def read_text(path: Path) -> Text:
         f"{path.name} is not Unicode, so it was read as {encoding.replace('cp', 'Windows-')}. If its letters "
         'look wrong, save it again as UTF-8, which Excel calls "CSV UTF-8".',
     )
-
-
-def is_data(path: Path) -> bool:
-    """Whether a file that was named as a scenario is something else: it has no `layers`."""
-    if path.suffix.lower() in (".yaml", ".yml") or not path.is_file():
-        return False
-    if path.stat().st_size > tree.MEGABYTES * 2**20:
-        return True
-    letters = read_bytes(path, tree.MEGABYTES).replace(b"\0", b"").lower()  # which serves UTF-16 too
-    return not re.search(rb"""layers["']?\s*:""", letters)

@@ -6,16 +6,19 @@ from pathlib import Path
 from textwrap import wrap
 from typing import NamedTuple
 
+import numpy as np
+
 from ..engine.descent import Data, start
 from ..engine.effort import update_seconds
 from ..engine.rates import cost_after
-from ..errors import TutorError, either, printable
+from ..engine.scores import classes
+from ..errors import TutorError, either, printable, quoted
 from ..formulas.digits import count
 from .cells import Cells
 from .columns import Request, check_length, request_of
 from .examples import held_out
 from .fields import Fields, folded
-from .model import Scenario
+from .model import Examples, Scenario
 from .reader import read_scenario
 from .roles import Roles, assign_roles, described, other_target
 from .settings import split_setting
@@ -29,6 +32,7 @@ SECONDS_FOR_A_RATE = 0.3
 FEWEST_TO_SPLIT, TEST_FRACTION = 25, 0.2
 BATCH, UPDATES, FEWEST_EPOCHS, MOST_EPOCHS = 32, 3000, 5, 2000
 FEWEST_UNITS, MOST_UNITS = 8, 32
+MOST_CLASSES_LISTED = 12
 WIDTH = 78  # of a comment
 
 
@@ -49,6 +53,16 @@ def reference(sheet: Sheet, k: int) -> str:
 def about_target(sheet: Sheet, roles: Roles) -> str:
     kind = f"It has {count(roles.classes, 'class')}" if roles.classes else "It is a quantity"
     return f"The target is {described(sheet, roles.target)}, since {roles.why_target}. {kind}."
+
+
+def about_classes(examples: Examples) -> str:
+    """Each class with its number of rows, so that a misspelt one stands out."""
+    if not 0 < len(examples.classes) <= MOST_CLASSES_LISTED:
+        return ""
+    y = np.vstack([examples.y, examples.test[1]]) if examples.test else examples.y
+    tally = np.bincount(classes(y.T), minlength=len(examples.classes))
+    listed = (f"{quoted(name)} ({rows:,})" for name, rows in zip(examples.classes, tally))
+    return f" Their rows: {either(listed, 'and')}."
 
 
 def about_other_targets(cells: Cells, roles: Roles) -> str:
@@ -173,9 +187,6 @@ def draft(data: Path, file: Path, target: str | None, settings: Sequence[str]) -
             f"{data} has fewer than 2 rows with nothing missing, which is too few to learn from."
         )
 
-    def read(lines: Sequence[str]) -> Scenario:
-        return read_scenario(parse(Source(str(file), "\n".join(lines).encode(errors="replace"))), file)
-
     whole_rows = len(cells) - roles.gaps
     lines = [
         f"title: {scalar_text(f'Learning from {data.name}')}",
@@ -183,12 +194,13 @@ def draft(data: Path, file: Path, target: str | None, settings: Sequence[str]) -
         *data_lines(cells, roles, request.decimal, file.parent),
         *batch_lines(round((1 - TEST_FRACTION) * whole_rows)),
     ]
-    rate = best_of_the_rates(read(lines))
+    scenario = read_scenario(parse(Source(str(file), "\n".join(lines).encode(errors="replace"))), file)
+    rate = best_of_the_rates(scenario)
     lines.append(
         f"  learning_rate: {rate}  # the best in a trial of {len(RATES)}, from {RATES[0]} to {RATES[-1]}"
     )
     choices = [*sheet.remarks(), about_rows(len(cells), roles), *about_inputs(sheet, roles)]
-    choices.append(about_target(sheet, roles))
+    choices.append(about_target(sheet, roles) + about_classes(scenario.examples))
     if target is None:
         choices.append(about_other_targets(cells, roles))
     return Draft("\n".join(lines) + "\n", choices)

@@ -1,11 +1,14 @@
 """Where a scenario is: a path, or else the name of a bundled one."""
 
 import os
+import re
 from importlib import import_module
 from pathlib import Path
 
 from ..errors import TutorError, quoted, suggest
+from ..files import read_bytes
 
+MEGABYTES = 16  # of a YAML file
 BUNDLED = Path(import_module("backprop_tutor.scenarios").__path__[0])
 # The order in which to meet them.
 COURSE = [
@@ -24,6 +27,16 @@ COURSE = [
     "mazur",
     "han-kamber",
 ]
+
+
+def is_data(path: Path) -> bool:
+    """Whether a file that was named as a scenario is something else: it has no `layers`."""
+    if path.suffix.lower() in (".yaml", ".yml") or not path.is_file():
+        return False
+    if path.stat().st_size > MEGABYTES * 2**20:
+        return True
+    letters = read_bytes(path, MEGABYTES).replace(b"\0", b"").lower()  # which serves UTF-16 too
+    return not re.search(rb"""\blayers["']?\s*:""", letters)
 
 
 def find(name: str, folder: Path = Path()) -> Path:

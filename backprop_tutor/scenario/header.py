@@ -123,6 +123,9 @@ def numbers_are_titles(sample: Sample, names: set[str], given: set[str]) -> bool
     """
     row, *below = sample.usual
     numbers, words = sample.numbers(row), sample.words(row)
+    cells = [cell for cell in row.cells if cell]
+    if sample.numeric_cells.issuperset(cells):  # a number may stand above a column of words, too
+        numbers = [read_number(cell, "decimal") for cell in cells]
     counting = counts_up(numbers)
     if counting and len(numbers) > 2 and below:
         counting = not counts_up(sample.numbers(below[0]))  # or every row may be a window of a series
@@ -159,9 +162,8 @@ def header_by_words(sample: Sample) -> Row | None:
 
     def may_be_header(row: Row) -> bool:
         if is_comment(row):
-            return (
-                fits(row) and not row.cells[0].startswith("@") and sample.numeric_cells.isdisjoint(row.cells)
-            )
+            is_last = row is above[-1] and not row.cells[0].startswith("@")
+            return is_last and fits(row) and sample.numeric_cells.isdisjoint(row.cells)
         if sample.numbers(row):
             return False
         if sample.separator.runs:  # any sentence has several cells

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from .header import Sample, Top, find_top, lacks_a_title_for_row_names, titles_in
-from .rows import BrokenRow, Row, Separator, lines_of, split, tidy, title_key
+from .rows import BLANKS, BrokenRow, Row, Separator, lines_of, split, tidy, title_key
 
 SAMPLE_LETTERS, LEAST_LINES = 32_000, 12  # enough to get past a long preamble
 
@@ -70,12 +70,14 @@ def merit(layout: Layout, wanted: Sequence[str]) -> tuple[int, ...]:
     names = {title_key(name) for name in wanted if not name.isdecimal()}
     least = width if sample.separator.runs else 1
     fitting = [row for row in layout.examples if least <= len(trimmed(row.cells)) <= width]
+    if layout.top.header:
+        fitting.append(layout.top.header)  # whose titles may be numbers
     return (
         bool(layout.top.header) and not names.isdisjoint(map(title_key, layout.titles)),
         sum(sum(map(sample.numeric_cells.__contains__, row.cells)) for row in fitting),
-        bool(layout.top.header),
+        bool(layout.top.header) or layout.top.doubtful,
         all(layout.titles[1:]),  # a doubled tab leaves a column with nothing in it
-        0 if sample.separator.runs else width,
+        0 if sample.separator == BLANKS else width,
     )
 
 

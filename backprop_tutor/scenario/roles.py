@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -111,7 +112,7 @@ def classes_among_words(cells: Cells, k: int) -> tuple[int, Array]:
         )
     spellings: dict[str, str] = {}
     for label in classes:
-        other = spellings.setdefault(label.casefold(), label)
+        other = spellings.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
         if other != label and len(label) > 1:
             index = int(np.argmax(places == labels.index(label)))
             raise cells.error(index, k, f"{quoted(label)} is also spelt {quoted(other)}. Use one spelling.")
@@ -141,7 +142,7 @@ def emptiest_columns(missing: dict[int, Array], no_target: Array) -> list[int]:
 
 
 def other_target(cells: Cells, roles: Roles) -> int | None:
-    """A column of a few labels at the front, where many files keep their classes, if the target is a quantity."""
+    """Where the target is a quantity, a column of a few labels at the front: many files keep classes there."""
     if roles.classes:
         return None
     for k in range(min(2, len(cells.sheet.titles) - 1)):

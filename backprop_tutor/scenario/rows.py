@@ -19,8 +19,16 @@ class Separator(NamedTuple):
 
 
 # Where two fit a file equally well, the earlier wins: a comma may also be a decimal comma.
-SINGLE_SEPARATORS = (Separator("\t"), Separator(";"), Separator("|"), Separator(","))
-SEPARATORS = (*SINGLE_SEPARATORS, Separator("\t", runs=True), Separator(" ", runs=True))
+BLANKS = Separator(" ", runs=True)  # spaces or tabs
+SEPARATORS = (
+    Separator("\t"),
+    Separator("\t", runs=True),
+    Separator(";"),
+    Separator("|"),
+    Separator(","),
+    BLANKS,
+)
+SINGLE_SEPARATORS = [separator for separator in SEPARATORS if not separator.runs]
 
 
 class Row(NamedTuple):
@@ -34,12 +42,17 @@ class BrokenRow(Exception):
 
 
 def lines_of(text: str) -> Iterator[str]:
-    return (match[0] for match in re.finditer(r".*\n|.+", text))
+    """One at a time, since a list of them would be a second copy of a large file."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def split(lines: Iterable[str], separator: Separator) -> Iterator[Row]:
     """Each row that is not blank."""
-    if separator.sign == " ":
+    if separator == BLANKS:
         lines = (line.replace("\t", " ") for line in lines)
     reader = csv.reader(lines, delimiter=separator.sign, skipinitialspace=True)
     number = line = 0

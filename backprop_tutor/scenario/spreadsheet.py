@@ -24,6 +24,7 @@ class Sheet:
     ) -> None:
         self.path = path
         self.text, self.encoding_remark = read_text(path)
+        self.line_count = self.text.count("\n") + 1
         self.sample, top, self.titles, self.first_examples = find_layout(
             self.text, wanted, has_header, separators
         )

@@ -9,8 +9,9 @@ import yaml
 
 from ..errors import TutorError, quoted
 from ..files import decode, read_bytes
+from .finding import MEGABYTES
 
-MEGABYTES, DEEPEST, MOST_VALUES = 16, 20, 2_000_000
+DEEPEST, MOST_VALUES = 20, 2_000_000
 TOO_DEEP = f"This is nested more than {DEEPEST} deep, which is the limit."
 FAST_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 

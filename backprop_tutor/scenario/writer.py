@@ -11,10 +11,10 @@ from ..errors import TutorError
 from ..files import decode, real
 from ..outputs import check_outputs, write_output
 from .fields import Fields, folded
-from .finding import BUNDLED
+from .finding import BUNDLED, MEGABYTES
 from .model import Examples, Scenario
 from .reader import KEYS, SETTINGS
-from .tree import MEGABYTES, MOST_VALUES, Node
+from .tree import MOST_VALUES, Node
 
 
 def scalar_text(text: str) -> str:
