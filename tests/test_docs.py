@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from backprop_tutor import load
 from backprop_tutor.cli import main
 from backprop_tutor.formulas.mistakes import MISTAKES
+from backprop_tutor.scenario.examples import DATA_KEYS
 from backprop_tutor.scenario.finding import COURSE
 from backprop_tutor.scenario.layers import LAYER_KEYS
 from backprop_tutor.scenario.reader import KEYS, TRAINING_KEYS
@@ -80,5 +81,7 @@ def test_everything_public_is_documented():
             for option in p.opts
             if option[0] == "-" and f"`{option}" not in commands
         ] == []
-    assert [key for key in (*KEYS, *LAYER_KEYS, *TRAINING_KEYS) if f"`{key}`" not in scenarios] == []
+    assert [
+        key for key in (*KEYS, *LAYER_KEYS, *TRAINING_KEYS, *DATA_KEYS) if f"`{key}`" not in scenarios
+    ] == []
     assert [id for id, mistake in MISTAKES.items() if f"| `{id}` | {mistake.formula} |" not in marking] == []

@@ -146,7 +146,10 @@ def share_of_the_cost(run: Trained, trial: Trial) -> float:
     """The trial's cost over the run's: on the test examples if those were the trouble, else on the others."""
     if trial.test and run.test_loss and run.ending != "diverged" and overfits(run):
         return trial.test.loss / run.test_loss
-    to_beat = min(run.loss, run.curve[1][0])  # a run that went up must at least get below its start
+    _, costs = run.curve
+    # A run that went up must at least get below its start, and a lucky last batch is no improvement.
+    late = costs[-1:] if run.ending == "unstable" else costs[-max(len(costs) // 5, 1) :]
+    to_beat = float(min(costs[0], late.min()))
     return trial.score.loss / to_beat if to_beat else 1.0
 
 

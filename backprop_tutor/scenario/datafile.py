@@ -8,6 +8,7 @@ from ..errors import TutorError
 from ..files import decode, read_bytes
 
 MEGABYTES = 1000
+STRAY_CONTROLS = 3  # in the first lines; a file with more control characters is not text
 IN_PYTHON = 'write its inputs and target side by side with numpy.savetxt("data.csv", table, delimiter=",")'
 # How a file begins, and what to do with it.
 OTHER_KINDS = {
@@ -37,7 +38,7 @@ def read_text(path: Path) -> Text:
         if re.match(start, raw[:200], re.DOTALL):
             raise TutorError(f"{path} {advice}")
     text, encoding = decode(raw)
-    if re.search("[\x00-\x08]", text[:2000]):
+    if len(re.findall("[\x00-\x08]", text[:2000])) > STRAY_CONTROLS:
         raise TutorError(f"{path} is not plain text. Save it as CSV, in UTF-8.")
     text = text.removesuffix("\x1a")  # DOS ended its files so
     if "\r" in text:

@@ -1,6 +1,5 @@
 """A scenario for a data file, with a comment on each choice."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import wrap
@@ -20,7 +19,7 @@ from .examples import held_out
 from .fields import Fields, folded
 from .model import Examples, Scenario
 from .reader import read_scenario
-from .roles import Roles, assign_roles, described, other_target
+from .roles import HOLDS_TEXT, Roles, assign_roles, described, other_target
 from .settings import split_setting
 from .spreadsheet import Sheet
 from .tree import Node, Source, parse
@@ -32,7 +31,7 @@ SECONDS_FOR_A_RATE = 0.3
 FEWEST_TO_SPLIT, TEST_FRACTION = 25, 0.2
 BATCH, UPDATES, FEWEST_EPOCHS, MOST_EPOCHS = 32, 3000, 5, 2000
 FEWEST_UNITS, MOST_UNITS = 8, 32
-MOST_CLASSES_LISTED = 12
+MOST_CLASSES_LISTED, MOST_TEXTS_LISTED = 12, 3
 WIDTH = 78  # of a comment
 
 
@@ -69,12 +68,22 @@ def about_other_targets(cells: Cells, roles: Roles) -> str:
     k = other_target(cells, roles)
     if k is None:
         return "To predict another column, run this again with --target COLUMN."
-    name = shlex.quote(cells.sheet.name(k)) if cells.sheet.header else k + 1
-    return f"But {described(cells.sheet, k)} may hold classes. To predict those, add --target {name}."
+    return f"But column {k + 1} may hold classes. To predict those, add --target {k + 1}."
 
 
 def about_inputs(sheet: Sheet, roles: Roles) -> list[str]:
     return [f"Left out: {described(sheet, k)} {why}." for k, why in roles.left_out.items()]
+
+
+def about_inputs_in_brief(sheet: Sheet, roles: Roles) -> list[str]:
+    """The same, with many columns of text in one sentence."""
+    texts = [k for k, why in roles.left_out.items() if why.startswith(HOLDS_TEXT)]
+    if len(texts) <= MOST_TEXTS_LISTED:
+        return about_inputs(sheet, roles)
+    others = {k: why for k, why in roles.left_out.items() if k not in texts}
+    some = either((described(sheet, k) for k in texts[:MOST_TEXTS_LISTED]), "and")
+    summary = f"Left out: {len(texts):,} columns that hold text, such as {some}."
+    return [*about_inputs(sheet, roles._replace(left_out=others)), summary]
 
 
 def about_rows(rows: int, roles: Roles) -> str:
@@ -199,7 +208,7 @@ def draft(data: Path, file: Path, target: str | None, settings: Sequence[str]) -
     lines.append(
         f"  learning_rate: {rate}  # the best in a trial of {len(RATES)}, from {RATES[0]} to {RATES[-1]}"
     )
-    choices = [*sheet.remarks(), about_rows(len(cells), roles), *about_inputs(sheet, roles)]
+    choices = [*sheet.remarks(), about_rows(len(cells), roles), *about_inputs_in_brief(sheet, roles)]
     choices.append(about_target(sheet, roles) + about_classes(scenario.examples))
     if target is None:
         choices.append(about_other_targets(cells, roles))

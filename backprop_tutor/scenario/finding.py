@@ -47,6 +47,8 @@ def find(name: str, folder: Path = Path()) -> Path:
             return path
     if (stem := name.lower().removesuffix(".yaml")) in COURSE:
         return BUNDLED / f"{stem}.yaml"
+    if name == "iris.csv":
+        return BUNDLED / name
     if os.path.basename(name) != name:
         raise TutorError(f"There is no file {folder / name}.")
     choices = [*COURSE, *(path.name for path in list(folder.glob("*.yaml"))[:10])]

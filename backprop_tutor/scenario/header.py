@@ -116,31 +116,55 @@ def has_a_lone_label(sample: Sample, row: Row) -> bool:
     return False
 
 
+def title_numbers(sample: Sample) -> list[float]:
+    """The first row's numbers, if they count up as titles do. Otherwise none."""
+    row, *below = sample.usual
+    cells = [cell for cell in row.cells if cell]
+    numbers = sample.numbers(row)
+    if sample.numeric_cells.issuperset(cells):  # a number may stand above a column of words, too
+        numbers = [read_number(cell, "decimal") for cell in cells]
+    is_a_series = len(numbers) > 2 and bool(below) and counts_up(sample.numbers(below[0]))  # in windows
+    return numbers if counts_up(numbers) and not is_a_series else []
+
+
+def is_written_by_pandas(sample: Sample, given: set[str]) -> bool:
+    """Whether the first row is the 0, 1, 2 that pandas gives to columns with no names."""
+    row, numbers = sample.usual[0], title_numbers(sample)
+    if numbers[:2] != [0, 1]:
+        return False
+    first_column = sample.others_in_column(row, 0)
+    if not row.cells[0]:  # it leaves its index untitled
+        return first_column[:2] == ["0", "1"]
+    may_be_a_class_and_an_input = len(numbers) == 2 and len(set(first_column)) <= 2
+    return bool(given) and given <= set(row.cells) and not may_be_a_class_and_an_input
+
+
 def numbers_are_titles(sample: Sample, names: set[str], given: set[str]) -> bool | None:
     """Whether a table's first row is its header, though it has numbers. None where it could be either.
 
     `names` are the columns that the scenario asks for by a word, and `given` are those given as a number.
     """
-    row, *below = sample.usual
-    numbers, words = sample.numbers(row), sample.words(row)
-    cells = [cell for cell in row.cells if cell]
-    if sample.numeric_cells.issuperset(cells):  # a number may stand above a column of words, too
-        numbers = [read_number(cell, "decimal") for cell in cells]
-    counting = counts_up(numbers)
-    if counting and len(numbers) > 2 and below:
-        counting = not counts_up(sample.numbers(below[0]))  # or every row may be a window of a series
+    row = sample.usual[0]
+    counting, words = title_numbers(sample), sample.words(row)
     if is_named(sample, row, names):
-        return True if words or counting or len(below) >= MANY_ROWS else None
-    if len(words) > len(numbers) or (counting and (len(numbers) >= LONG_COUNT or not row.cells[0])):
+        return True if words or counting or len(sample.usual) > MANY_ROWS else None
+    if len(words) > len(sample.numbers(row)) or len(counting) >= LONG_COUNT:
+        return True
+    if is_written_by_pandas(sample, given):
         return True
     # A 0, or a number past the last column, can only be a name.
-    must_be_names = {number for number in given if not 1 <= int(number) <= sample.width}
-    as_pandas_writes = numbers[:3] == [0, 1, 2]
-    if (counting or words) and given and given <= set(row.cells) and (must_be_names or as_pandas_writes):
+    has_a_numeric_name = any(number in row.cells and not 1 <= int(number) <= sample.width for number in given)
+    if has_a_numeric_name and (counting or words):
         return True
-    if counting or words or must_be_names & set(row.cells) or has_a_lone_label(sample, row):
+    if has_a_numeric_name or counting or words or has_a_lone_label(sample, row):
         return None
     return False
+
+
+def may_be_an_example(sample: Sample, row: Row) -> bool:
+    """Whether a row of words could be one like `unknown, unknown, cat`: a label, and one word for no number."""
+    has_a_label = any(cell and cell in sample.others_in_column(row, k) for k, cell in enumerate(row.cells))
+    return has_a_label and len(set(sample.words(row))) < 2
 
 
 def header_by_name(sample: Sample, names: set[str]) -> Row | None:
@@ -189,13 +213,22 @@ def find_top(sample: Sample, wanted: Sequence[str], has_header: bool | None) -> 
         return Top(named, None)
     if not sample.usual:
         return Top(None, None)
-    if has_header is not False and (worded := header_by_words(sample)):
+    worded = header_by_words(sample)
+    if worded and has_header is None and may_be_an_example(sample, worded):
+        return Top(None, worded, doubtful=True)
+    if worded and has_header is not False:
         return Top(worded, None)
     if has_header is None:
         has_header = numbers_are_titles(sample, names, given)
     first = sample.usual[0]
     if has_header:
         return Top(first, None)
-    # A row that is too short, or whose numbers are missing, is still an example.
-    first = next(row for row in sample.rows if row is first or sample.is_like_an_example(row))
-    return Top(None, first, doubtful=has_header is None)
+    # A row that is too short, or that has words or gaps for its numbers, is still an example.
+    for row in sample.rows:
+        if (
+            row is first
+            or sample.is_like_an_example(row)
+            or (row is worded and may_be_an_example(sample, row))
+        ):
+            return Top(None, row, doubtful=has_header is None)
+    return Top(None, None)

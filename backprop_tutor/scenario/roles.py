@@ -24,6 +24,7 @@ LONG_ID = 100_000
 FEWEST_ROWS_OF_A_COUNT = 20  # fewer different whole numbers may lie close together by chance
 STRAY_WORDS, SHARE_OF_STRAY_WORDS = 2, 0.02  # so few words among numbers are slips, and are refused
 MOST_NUMBERED_CLASSES, MOST_CLASSES = 10, 100
+HOLDS_TEXT = "holds text"
 MOST_DROPPED = 1 / 3  # of the rows; past that, the emptiest columns go instead
 
 
@@ -142,8 +143,8 @@ def emptiest_columns(missing: dict[int, Array], no_target: Array) -> list[int]:
 
 
 def other_target(cells: Cells, roles: Roles) -> int | None:
-    """Where the target is a quantity, a column of a few labels at the front: many files keep classes there."""
-    if roles.classes:
+    """Where a file with no header ends in a quantity, a column of a few labels at its front."""
+    if roles.classes or cells.sheet.header:
         return None
     for k in range(min(2, len(cells.sheet.titles) - 1)):
         labels, _ = cells.labels(k)
@@ -164,7 +165,7 @@ def assign_roles(cells: Cells, target: int | None, features: Sequence[int]) -> R
         elif is_named_as_an_id(sheet, k):
             left_out[k] = "is an id"
         elif word := first_word(cells, k):
-            left_out[k] = f"holds text, such as {quoted(word)}"
+            left_out[k] = f"{HOLDS_TEXT}, such as {quoted(word)}"
     inputs = [k for k in others if k not in left_out]
 
     has_words = bool(first_word(cells, target)) or (

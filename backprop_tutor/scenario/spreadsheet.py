@@ -129,11 +129,15 @@ class Sheet:
             for row in split(lines_of(self.text), self.separator):
                 if len(row.lines) > 1 and self.swallows_a_row(row):
                     raise BrokenRow(row.number, "a cell runs on over the rows below")
-                if row.number >= start:
+                if row.number >= start and not self.is_a_comment(row):
                     yield self.fitted(row)
         except BrokenRow as broken:
             number, cause = broken.args
             raise TutorError(f"{self.path}, row {number}: {cause}. Look for an unclosed quote.") from None
+
+    def is_a_comment(self, row: Row) -> bool:
+        """Whether the row begins with # or %, and has not the shape of an example."""
+        return len(row.cells) != len(self.titles) and is_comment(row)
 
     def row_number(self, index: int) -> int:
         """The number that a spreadsheet shows for the table's row at this index."""
