@@ -1,6 +1,6 @@
 """The long runs behind the figures on accuracy. The tests run a sample of each.
 
-uv run python benchmarks/accuracy.py [gradcheck] [learners] [fuzz]
+uv run python benchmarks/accuracy.py [gradcheck] [learners] [fuzz] [verdicts] [data]
 """
 
 import json
@@ -8,6 +8,7 @@ import os
 import sys
 import tempfile
 import warnings
+from collections import Counter
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -18,6 +19,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import fuzzing
 import learners as simulated
+import problems
+import savings
 from networks import harsh_scenario
 
 from backprop_tutor import load
@@ -91,12 +94,26 @@ def fuzz(pool):
         print(f"{reader.__name__}: {tried:,} inputs, {results:,} results, the rest refused")
 
 
+def verdicts(pool):
+    audits = pool.map(problems.audit, range(FIRST, FIRST + 1000))
+    print("Verdicts:", dict(Counter(verdict for verdict, _, _ in audits)))
+    unfinished = [advice for verdict, advice, _ in audits if verdict not in ("solved", "converged")]
+    print(f"{sum(unfinished):,} pieces of advice, for {sum(map(bool, unfinished))} of {len(unfinished)} runs")
+    print("False:", [(FIRST + k, faults) for k, (_, _, faults) in enumerate(audits) if faults])
+
+
+def data(pool):
+    for way, files in ((savings.by_scenario, 10_000), (savings.by_new, 1000)):
+        print(f"{way.__name__}:", dict(Counter(pool.map(way, range(FIRST, FIRST + files)))))
+
+
 def work_in(folder):
+    os.environ["XDG_CONFIG_HOME"] = folder
     warnings.simplefilter("error", RuntimeWarning)
     os.chdir(tempfile.mkdtemp(dir=folder))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Pool(initializer=work_in, initargs=[folder]) as pool:
-        for name in sys.argv[1:] or ("gradcheck", "learners", "fuzz"):
+        for name in sys.argv[1:] or ("gradcheck", "learners", "fuzz", "verdicts", "data"):
             globals()[name](pool)

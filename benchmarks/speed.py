@@ -156,6 +156,39 @@ def csv():
         )
 
 
+def trials():
+    """The time of the verdict and its trials, over the larger of the training's own time and 0.3 s."""
+    import problems
+
+    def share(path):
+        lesson = load(path)
+        start = time.perf_counter()
+        result = lesson.train()
+        assert len(result.curve["loss"])
+        trained = time.perf_counter()
+        assert len(result.advice) < 3
+        return (time.perf_counter() - trained) / max(trained - start, 0.3)
+
+    def random_problem(seed):
+        Path("problem.yaml").write_text(json.dumps(problems.problem(seed)[0]))
+        return "problem.yaml"
+
+    shares = [share(random_problem(seed)) for seed in range(1_000_000, 1_000_300)]
+    print(f"Trials on 300 small problems: median {np.median(shares):.2f}, largest {max(shares):.2f}")
+    for sizes, examples, settings in (
+        ([2, 4, 1], 20, "{epochs: 50000}"),
+        ([4, 8, 3], 10_000, "{epochs: 100}"),
+        ([4, 8, 3], 10_000, "{epochs: 1000}"),
+        ([30, 1], 5000, "{epochs: 200, batch_size: 32, shuffle: true}"),
+        ([400, 25, 10], 5000, "{epochs: 10, batch_size: 32}"),
+        ([400, 25, 10], 5000, "{epochs: 30, batch_size: 32, optimizer: adam, learning_rate: 0.001}"),
+        ([100, 400, 10], 100, "{epochs: 500, learning_rate: 0.001}"),
+        ([3] * 20, 30, "{epochs: 1000}"),
+    ):
+        path = data_scenario(Path(), sizes, examples, settings)
+        print(f"Trials on {sizes[:3]}, {examples:,} examples, {settings}: {share(path):.2f}")
+
+
 def optimizers():
     for name in ("sgd", "momentum", "rmsprop", "adam"):
         lesson = load(
@@ -240,7 +273,7 @@ def marking():
 
 ROWS = {
     row.__name__: row
-    for row in (startup, keys, xor, restarts, gradcheck, training, csv, optimizers, digits, marking)
+    for row in (startup, keys, xor, restarts, gradcheck, training, csv, trials, optimizers, digits, marking)
 }
 
 if __name__ == "__main__":

@@ -142,3 +142,13 @@ def wide_scenario(examples=20):
         "loss": "binary_cross_entropy",
         "examples": rows,
     }
+
+
+CSV = "height,mass,kind\n1.5,60.25,cat\n1.25,-3,dog\n2,1e2,cat\n0.125,7.5,dog\n"
+DATA = {
+    "inputs": 2,
+    "layers": [{"units": 1}],
+    "loss": "bce",
+    "data": {"file": "d.csv", "target": "kind"},
+    "title": 'A "b": c\n#',
+}

@@ -185,7 +185,7 @@ def test_ctrl_c_during_training_reports_what_was_reached():
     child.expect("Ctrl-C stops")
     time.sleep(0.05)
     child.sendintr()
-    assert re.search(r"Interrupted\. In [\d,]+ epochs", child.read())
+    assert re.search(r"Interrupted: it was stopped after [\d,]+ of", child.read())
 
 
 def test_changes_and_explanations_are_about_the_example_on_the_page():

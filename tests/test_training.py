@@ -1,10 +1,10 @@
-"""Training, its verdicts, saving, and data from CSV files."""
+"""Training: its arithmetic, restarts, comparisons, and saving."""
 
 import shlex
 
 import numpy as np
 import pytest
-from networks import ONE_STEP
+from networks import CSV, DATA, ONE_STEP
 
 from backprop_tutor import TutorError, load
 from backprop_tutor.engine.optimizers import OPTIMIZERS
@@ -103,20 +103,6 @@ def test_divergence_stops_at_the_last_finite_state(tutor, write):
     assert "diverges" in tutor("run", "s.yaml", "--set", "training.learning_rate=5", "--after", 99, status=2)
 
 
-def test_verdicts():
-    assert load("xor", set="training.learning_rate=1e300").train().findings == ["diverged"]
-    assert load("xor", set="training.epochs=150").train().findings == ["still falling"]
-    assert load("xor", set="training.learning_rate=0.0001").train().findings == ["still falling"]
-    noisy = {
-        "data.noise": 0.6,
-        "data.points": 60,
-        "data.test_fraction": 0.5,
-        "layers.1.units": 20,
-        "training.epochs": 2000,
-    }
-    assert "overfitting" in load("optimizers", set=noisy).train().findings
-
-
 def test_memory_does_not_grow_with_the_epochs():
     assert len(load("xor", set="training.epochs=20000").train().run.training.history) <= 101
 
@@ -146,85 +132,6 @@ def test_one_input_shows_the_fitted_curve(lesson):
     assert (result.verdict, result.accuracy) == ("solved", None)
     assert "the fitted curve" in str(result)
     assert "Accuracy" not in str(result)
-
-
-CSV = "height,mass,kind\n1.5,60.25,cat\n1.25,-3,dog\n2,1e2,cat\n0.125,7.5,dog\n"
-DATA = {
-    "inputs": 2,
-    "layers": [{"units": 1}],
-    "loss": "bce",
-    "data": {"file": "d.csv", "target": "kind"},
-    "title": 'A "b": c\n#',
-}
-
-
-@pytest.mark.parametrize(
-    "saved",
-    [
-        CSV,
-        CSV.replace(",", ";").replace(".", ","),
-        CSV.replace(",", "\t").encode("utf-16"),
-        ("Každý kind\n\n" + CSV.replace("\n", "\r\n,,\r\n")).encode("utf-8-sig"),
-        ("Café, 2024\n" + CSV).encode("cp1252"),
-        "sep=;\n" + CSV.replace(",", " ; ").replace("kind", "KIND"),
-        CSV.replace("1.5", '"1,5"').replace("cat", '"cat"').replace("-3", "−3"),
-        "".join(f"{k or ''},{line}\n" for k, line in enumerate(CSV.splitlines())),
-        CSV.replace("\n", "\r"),
-    ],
-)
-def test_csv_as_spreadsheets_save_it(lesson, write, saved):
-    write("d.csv", saved)
-    examples = lesson(DATA).view.scenario.examples
-    assert examples.x.tolist() == [[1.5, 60.25], [1.25, -3], [2, 100], [0.125, 7.5]]
-    assert (examples.y.ravel().tolist(), examples.classes) == ([0, 1, 0, 1], ["cat", "dog"])
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("-3", "", r"row 3, column 2 \('mass'\): the cell is empty"),
-        ("-3", "n/a", "row 3, column 2 .* not a number"),
-        ("-3", "NaN", "row 3, column 2"),
-        ("-3,dog", "-3,", "row 3, column 3 .* missing"),
-        ("-3,dog", "-3,Dog", "3 classes"),
-        ("1.25", "1,25", "row 3: there are more cells"),
-        ("kind", "type", "no header row with the column 'kind'"),
-        ("mass", "kind", "2 columns named"),
-        ("height,", "id,height,", "3 features"),
-        (CSV, 'a,b,kind\n1,2,"cat\n3,4,dog\n5,6,cat"\n7,8,dog', "row 2: .* unclosed quote"),
-        (CSV, 'a,b,kind,\n1,2,cat,"\n3,4,dog,"\n7,8,dog,', "row 2: .* unclosed quote"),
-        (CSV, "a;b;kind\n1,234;2.5;cat\n1;2;dog", "could be 1234 or 1.234"),
-        (CSV, f"1,2,cat\n{CSV}", "row 1: these numbers stand above the header"),
-        (CSV, 'a,b,kind\n"1,234",2,cat\n1,2,dog', "could be 1234 or 1.234"),
-    ],
-)
-def test_a_bad_cell_is_refused_with_its_place(lesson, write, old, new, cause):
-    write("d.csv", CSV.replace(old, new))
-    with pytest.raises(TutorError, match=cause):
-        lesson(DATA)
-
-
-def test_numbered_classes_become_one_output_each(lesson, write):
-    write("d.csv", "a,b,kind\n0,0,10\n0,1,2\n1,0,1\n")
-    examples = lesson(
-        DATA | {"layers": [{"units": 3, "activation": "softmax"}], "loss": "cross_entropy"}
-    ).view.scenario.examples
-    assert (examples.classes, examples.y.argmax(axis=1).tolist()) == (["1", "2", "10"], [2, 1, 0])
-
-
-def test_a_class_may_be_named_by_a_word_among_numbers_and_a_note_may_have_two_lines(lesson, write):
-    write("d.csv", 'a,b,kind,note\n0,0,2,"tall,\nand thin, too"\n0,1,4,\n1,0,more,\n')
-    data = DATA["data"] | {"features": ["a", "b"]}
-    examples = lesson(DATA | {"layers": [{"units": 3}], "data": data}).view.scenario.examples
-    assert examples.classes == ["2", "4", "more"]
-
-
-def test_standardising_is_fitted_on_the_training_part():
-    scaled, raw = (
-        load("iris", set={"data.standardize": flag}).view.scenario.examples for flag in (True, False)
-    )
-    assert scaled.test[0] == pytest.approx((raw.test[0] - raw.x.mean(axis=0)) / raw.x.std(axis=0))
-    assert scaled.x.std(axis=0) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -262,35 +169,6 @@ def test_a_large_saved_network_reloads(lesson):
     assert np.array_equal(load("net.yaml").values["W2"], result.values["W2"])
 
 
-def test_advice_fits_the_cause(tutor):
-    assert "init.method=uniform" in tutor("train", "symmetry", "--restarts", 3, status=2)
-    assert "--restarts" not in tutor("train", "symmetry")
-    assert "cannot reach" in " ".join(
-        tutor("train", "one-neuron", "--set", "y=5", "--set", "training.epochs=2000").replace("▌", "").split()
-    )
-
-
-LINE = {
-    "inputs": 1,
-    "layers": [{"units": 1, "activation": "linear", "weights": [0]}],
-    "loss": "half_squared_error",
-    "examples": [{"x": x, "y": y} for x, y in enumerate([1.2, 1.7, 3.6, 3.7], 1)],
-}
-
-
-def test_the_least_squares_line_has_converged(lesson):
-    result = lesson(LINE | {"training": {"learning_rate": 0.1, "epochs": 1000}}).train()
-    slope, _ = np.polyfit([1, 2, 3, 4], [1.2, 1.7, 3.6, 3.7], 1)
-    assert (result.verdict, result.values["W1"][0, 0]) == ("converged", pytest.approx(slope))
-
-
-@pytest.mark.parametrize(("rate", "epochs", "advice"), [(0.239, 50, "smaller"), (0.001, 1000, "larger")])
-def test_advice_on_the_learning_rate_points_the_right_way(lesson, rate, epochs, advice):
-    result = lesson(LINE | {"training": {"learning_rate": rate, "epochs": epochs}}).train()
-    assert result.verdict == "still falling"
-    assert f"a {advice} learning rate" in " ".join(str(result).replace("▌", "").split())
-
-
 def test_restarts_of_a_variant_replay(tutor):
     words = ["train", "one-step", "--variant", "A", "--set", "training.epochs=5"]
     for run in tutor.json(*words, "--restarts", 3)["runs"]:
@@ -325,9 +203,3 @@ def test_decimal_commas_in_a_comparison_are_not_misread(tutor):
 def test_a_matrix_can_be_set_in_another_layout():
     values = load("one-step", set="layers.1.theta=[[9,1,2],[8,3,4]]").values
     assert (values["b1"].tolist(), values["W1"].tolist()) == ([9, 8], [[1, 2], [3, 4]])
-
-
-def test_the_screens_say_which_column_is_which_input(lesson, write):
-    write("d.csv", CSV)
-    for result in (lesson(DATA).run(), lesson(DATA).train()):
-        assert "The inputs, in order, are height, mass. The classes, in order, are cat, dog." in str(result)

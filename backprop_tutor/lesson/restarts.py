@@ -57,7 +57,7 @@ def restart(v: View, number: int, progress: Progress | None = None) -> tuple[lis
         )
     size, classifies = runs_at_once(v.network, len(data.x)), is_classification(scenario)
     seeds = range(scenario.init.seed, scenario.init.seed + number)
-    lowest, _ = optimum_of(v)
+    lowest, _ = optimum_of(v, scenario.epochs * data.per_epoch)
     runs: list[Run] = []
     best: tuple[Run, Training] | None = None
 

@@ -47,7 +47,7 @@ class Trained:
 
     @cached_property
     def optimum(self) -> tuple[float | None, float]:
-        return optimum_of(self.v)
+        return optimum_of(self.v, self.training.done)
 
     @property
     def lowest(self) -> float | None:
@@ -65,10 +65,10 @@ class Trained:
         return (self.training.ending == "diverged" or self.loss > LARGE_COST) and self.ending == "diverged"
 
 
-def optimum_of(v: View) -> tuple[float | None, float]:
-    """The lowest possible cost, where that can be known, and the seconds that are then left for trials."""
+def optimum_of(v: View, updates: int) -> tuple[float | None, float]:
+    """The lowest possible cost, if it can be known, and the seconds left for trials after so many updates."""
     data = v.scenario.data
-    allowance = allowance_after(v.network, data, v.scenario.epochs * data.per_epoch)
+    allowance = allowance_after(v.network, data, updates)
     return lowest_cost(v.network, v.state.theta, data.x, data.y, allowance), allowance.left
 
 

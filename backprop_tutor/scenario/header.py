@@ -162,7 +162,7 @@ def numbers_are_titles(sample: Sample, names: set[str], given: set[str]) -> bool
 
 
 def may_be_an_example(sample: Sample, row: Row) -> bool:
-    """Whether a row of words could be one like `unknown, unknown, cat`: a label, and one word for no number."""
+    """Whether a row of words is like `unknown, unknown, cat`: a label, and one word for no number."""
     has_a_label = any(cell and cell in sample.others_in_column(row, k) for k, cell in enumerate(row.cells))
     return has_a_label and len(set(sample.words(row))) < 2
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from .header import Sample, Top, find_top, lacks_a_title_for_row_names, titles_in
+from .header import Sample, Top, filled, find_top, lacks_a_title_for_row_names, titles_in
 from .rows import BLANKS, BrokenRow, Row, Separator, lines_of, split, tidy, title_key
 
 SAMPLE_LETTERS, LEAST_LINES = 32_000, 12  # enough to get past a long preamble
@@ -76,7 +76,7 @@ def merit(layout: Layout, wanted: Sequence[str]) -> tuple[int, ...]:
         bool(layout.top.header) and not names.isdisjoint(map(title_key, layout.titles)),
         sum(sum(map(sample.numeric_cells.__contains__, row.cells)) for row in fitting),
         bool(layout.top.header) or layout.top.doubtful,
-        all(layout.titles[1:]),  # a doubled tab leaves a column with nothing in it
+        -sum(width - filled(row) for row in fitting),  # a doubled tab leaves a cell with nothing in it
         0 if sample.separator == BLANKS else width,
     )
 
