@@ -9,7 +9,7 @@ from warnings import warn
 
 from .document import Document, Step
 from .engine.arrays import Array
-from .errors import TutorError, either
+from .errors import TutorError, either, listed
 from .files import is_code
 from .formulas.digits import count
 from .formulas.kinds import KINDS
@@ -313,8 +313,7 @@ class Lesson:
         inputs = [*v.scenario.files, Path(roster)]
         keys, kept = hand_out(v, students, Path(folder), format, inputs, force)
         if kept:
-            listed = "".join(f"\n    {path}" for path in kept)
-            tell(f"Kept {count(len(kept), 'file')} that may hold someone's work:{listed}")
+            tell(f"Kept {count(len(kept), 'file')} that may hold someone's work:\n{listed(kept)}")
         return len(students), keys
 
     def __repr__(self) -> str:

@@ -14,6 +14,11 @@ def either(words: Iterable[str], joint: str = "or") -> str:
     return f"{', '.join(first)} {joint} {last}" if first else last
 
 
+def listed(items: Iterable[object]) -> str:
+    """Each on an indented line of its own."""
+    return "\n".join(f"    {item}" for item in items)
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else all of them."""
     from difflib import get_close_matches

@@ -10,7 +10,7 @@ from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from .errors import TutorError
+from .errors import TutorError, listed
 from .files import application_folder, real, write_text
 
 
@@ -18,6 +18,19 @@ def receipt_of(path: Path) -> Path:
     """Where the checksum of this output is kept."""
     place = os.fsencode(real(path))
     return application_folder() / "written" / sha256(place).hexdigest()
+
+
+def read_receipt(path: Path) -> str:
+    """Empty if there is none."""
+    try:
+        return receipt_of(path).read_text("ascii", errors="replace")
+    except OSError:
+        return ""
+
+
+def keep_receipt(path: Path, text: str) -> None:
+    with suppress(TutorError):  # without a receipt, the next run only has to ask for --force
+        write_text(receipt_of(path), text, folders=True)
 
 
 def checksum(path: Path) -> str:
@@ -30,7 +43,7 @@ def holds_work(path: Path) -> bool:
     if not os.path.isfile(path) or os.path.getsize(path) == 0:
         return False
     try:
-        return receipt_of(path).read_bytes() != checksum(path).encode()
+        return read_receipt(path) != checksum(path)
     except OSError:
         return True
 
@@ -59,18 +72,17 @@ def check_outputs(paths: Sequence[Path], inputs: Sequence[Path], force: bool) ->
             "Choose another name, or add --force to replace it."
         )
     if at_stake:
-        listed = "".join(f"    {path}\n" for path in at_stake)
         raise TutorError(
             "These files exist, and may hold someone's work: the tutor did not write them as they stand.\n"
-            f"{listed}Choose another name, or add --force to replace them."
+            f"{listed(at_stake)}\nChoose another name, or add --force to replace them."
         )
 
 
 def write_output(path: Path, text: str, folders: bool = False) -> None:
     """Write a file that `check_outputs` has allowed, and keep its receipt."""
     write_text(path, text, folders)
-    with suppress(OSError, TutorError):  # without a receipt, the next run only has to ask for --force
-        write_text(receipt_of(path), checksum(path), folders=True)
+    with suppress(OSError):
+        keep_receipt(path, checksum(path))
 
 
 def unused_name(path: Path, word: str) -> Path:

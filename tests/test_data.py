@@ -71,6 +71,10 @@ ROWS = [[5, 1.5, 7], [2, 0.25, 9], [4, 3, 1]]
         (",0,1,2\n0,5,1.5,7\n1,2,0.25,9\n2,4,3,1\n", {"target": 2, "features": [0, 1]}),
         ("1990,2000,2010\n5,1.5,7\n2,0.25,9\n4,3,1\n", {"target": 2010}),
         ("3,8,6\n5,1.5,7\n2,0.25,9\n4,3,1\n", {"header": True, "target": "column 3"}),
+        ("a,b,y\nkg,m,-\n5,1.5,7\n2,0.25,9\n4,3,1\n", {"features": ["a", 2]}),
+        ("| a | b | y |\n|---|---|---|\n| 5 | 1.5 | 7 |\n| 2 | .25 | 9 |\n| 4 | 3 | 1 |", {"target": 4}),
+        ("a,b,y,,,\n5,1.5,7,,,\n2,0.25,9,,mean,3.7\n4,3,1,,,\n", {}),
+        ("0,1,y\n5,1.5,7\n2,0.25,9\n4,3,1\n", {}),
         ("a,a,y\n5,1.5,7\n2,0.25,9\n4,3,1\n", {"features": [1, 2]}),
         ("?,?,3\n5,1.5,7\n2,0.25,9\nNA,1,1\n4,3,1\n1,1\n", {"missing": "drop"}),
     ],
@@ -99,6 +103,8 @@ def test_ways_of_saving_one_table(read, content, data):
             {"target": "y", "features": ["a", "b"]},
             "row 4: .* sums",
         ),
+        ("A,5,1,7\nB,2,1,9\nMean,3.5,1,8\nSD,2,0,1", {"target": 4, "features": [2, 3]}, "row 3: .* sums"),
+        ('"a,b,y"\n"5,1,7"', {}, "each row is one cell"),
         ("5,1,7\n" * 12 + "60,12,84", {}, "row 13: .* sums"),
         ("a,b,y\n1.200,1,7\n950,2,9", {}, "could be 1200 or 1.200"),
         ("a;b;y\n1,200;1;7\n950;2;9", {}, "could be 1200 or 1.200"),
@@ -120,6 +126,23 @@ def test_the_keys_settle_a_doubt(read):
     assert read("1.200;0\n950;1", 1, decimal="comma") == [[1200, 0], [950, 1]]
     assert read("1.200;0\n950;1", 1, decimal="point") == [[1.2, 0], [950, 1]]
     assert read("1,200\t0\n950\t1", 1, decimal="point") == [[1200, 0], [950, 1]]
+
+
+@pytest.mark.parametrize("sign", [";", "\t", " ", "|"])
+@pytest.mark.parametrize("header", ["", '"a, cm"@"b, kg"\n'])
+def test_two_columns_of_decimal_commas(read, sign, header):
+    assert read(f"{header}1,5@2,5\n2,5@4,1".replace("@", sign), 1) == [[1.5, 2.5], [2.5, 4.1]]
+
+
+def test_new_keeps_measurements_that_only_sound_like_ids(tutor, write):
+    def row(k, random):
+        return [k % 3, *random.integers(1, 9999, 2), round(random.random(), 2), f"{120 + k}/80", k % 2]
+
+    tutor("new", "net.yaml", "--from", write("d.csv", table("CO,NO,customerid,ID,bp,y", row, 20)))
+    assert load("net.yaml").view.scenario.examples.features == ["CO", "NO", "ID"]
+    assert "'120/80' is read as a fraction" in flat(
+        tutor("gradcheck", "net.yaml", "--set", "data.features=[1,2,bp]")
+    )
 
 
 def test_small_tables_that_only_look_odd(read):
@@ -236,7 +259,7 @@ def test_new_explains_its_choices_and_keeps_titles_as_text(tutor, write, folder)
     write("d.csv", table('flat,"area: [m2] #1",wall,pool,null', house))
     tutor("new", "net.yaml", "--from", "d.csv")
     comments = flat(" ".join(re.findall("# (.*)", (folder / "net.yaml").read_text())))
-    said = ["'flat' numbers the rows", "'wall' holds text", "'pool' is missing in 90 rows", "the last column"]
+    said = ["'flat' looks like an id", "'wall' holds text", "'pool' is missing in 90 rows", "the last column"]
     assert [words for words in said if words not in comments] == []
     assert load("net.yaml").view.scenario.examples.features == ["area: [m2] #1"]
     tutor("new", "net.yaml", "--from", "d.csv", "--target", "wall", "--set", "data.features=[1,2]")
@@ -264,13 +287,14 @@ def workbook():
         ("id,y\n1,0\n2,1\n3,0", [], "no column that can be an input: 'id' is an id"),
         (table("a,name", lambda k, random: [k % 7, f"n{k}"]), [], "120 different texts.*--target"),
         ("a,y\n1,0\n2,0", [], "never varies"),
-        ("a,y\n1,cat\n2,Cat\n3,dog", [], "row 3.*also spelt"),
+        ("a,y\n1,$250\n2,$310", [], "row 2.*has a sign"),
+        ("a,y\n1,cat\n2,Cat\n3,dog\n4,dog", [], "row 3.*also spelt"),
         (table("400,410,425,kind", lambda k, random: [k, 1, 2, "ab"[k % 2]]), [], "data.header"),
         (CSV, ["--target", "weight"], "Did you mean height"),
         (CSV, ["--set", "training.epochs=3"], "--set takes data.header"),
         (CSV, ["--variant", "A"], "does not go with a data file"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_new_refuses_with_the_cause_and_the_fix(tutor, write, folder, content, words, cause):
     assert re.search(cause, tutor("new", "net.yaml", "--from", write("d.csv", content), *words, status=2))

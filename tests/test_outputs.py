@@ -105,8 +105,12 @@ def test_another_exercise_does_not_go_beside_answers_to_the_first(tutor, write, 
     assert "6 decimals" in (folder / "out/Ann.md").read_text()
     write("out/Ann.yaml", "loss: 0.1"), write("out/Cy.yaml", "loss: 0.2")
     before = contents(folder)
-    assert re.findall(r"\w+\.yaml", tutor(*HAND_OUT, status=2)) == ["Ann.yaml", "Cy.yaml"]
+    for words in (HAND_OUT, [*HAND_OUT[:-1], "latex"]):
+        assert re.findall(r"changed|\w+\.yaml", tutor(*words, status=2)) == ["changed", "Ann.yaml", "Cy.yaml"]
     assert contents(folder) == before
+    tutor(*HAND_OUT, "--digits", 6, "--set", "title=Due on Friday")
+    assert "Due on Friday" in (folder / "out/Ann.md").read_text()
+    assert (folder / "out/Ann.yaml").read_text() == "loss: 0.1"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="closes a stream as a POSIX shell does")

@@ -65,7 +65,8 @@ def test_nothing_false_is_said_of_random_problems(first):
         "xor --set training.learning_rate=0.001 --set x=[2,1]",
         "one-step --variant A",
         "iris --set training.learning_rate=1e-4 --set training.optimizer=adam",
-        "dead-relu --set training.learning_rate=2",
+        "xor --set regularization.lambda=0.1",
+        "circles --set layers.1.activation=linear",
     ],
 )
 def test_advice_holds_under_other_options(tutor, words):
@@ -73,7 +74,7 @@ def test_advice_holds_under_other_options(tutor, words):
 
 
 def test_advice_against_overfitting_lowers_the_test_cost(tutor):
-    noisy = {"data.noise": 0.6, "data.points": 60, "data.test_fraction": 0.5, "layers.1.units": 20}
+    noisy = {"data.noise": 0.25, "data.points": 60, "data.test_fraction": 0.5, "layers.1.units": 20}
     result = load("optimizers", set=noisy).train(epochs=2000)
     assert "overfitting" in result.findings
     assert result.advice[0]["test_loss"] < 0.5 * result.test_loss
@@ -92,6 +93,37 @@ def test_a_remedy_that_the_command_would_refuse_is_not_offered():
     """New weights would overrule these biases."""
     result = load("dead-relu", set="layers.1.biases=[-9,-9,-9]").train(epochs=2000)
     assert (result.verdict, "another start" in flat(result)) == ("stuck", False)
+
+
+def test_advice_against_overfitting_is_not_to_learn_nothing():
+    result = load("circles", set={"data.seed": 2, "data.points": 40}).train()
+    assert "overfitting" in result.findings
+    assert [piece for piece in result.advice if piece["test_accuracy"] < result.test_accuracy] == []
+
+
+def test_a_run_that_its_penalty_blows_up_is_not_solved(lesson):
+    scenario = {
+        "inputs": 1,
+        "layers": [{"units": 1, "weights": 0.5}],
+        "loss": "bce",
+        "examples": [{"x": -1, "y": 0}, {"x": 1, "y": 1}],
+        "regularization": {"lambda": 1, "form": "lambda/2"},
+        "training": {"learning_rate": 2.05, "epochs": 12},
+    }
+    result = lesson(scenario).train()
+    assert (result.accuracy, result.verdict) == (1, "unstable")
+
+
+def test_a_rate_is_found_for_the_updates_before_the_start_too():
+    lesson = load("dead-relu", after=4, set={"training.learning_rate": 10, "layers.1.activation": "linear"})
+    assert [piece["change"] for piece in lesson.train().advice] == ["a smaller learning rate"]
+
+
+def test_huge_weights_are_not_identical():
+    lesson = load(
+        "dead-relu", set={"W1": "[[1e39,0],[2e39,0],[3e39,0]]", "b1": "[0,0,0]", "training.learning_rate": 0}
+    )
+    assert "identical units" not in lesson.train().findings
 
 
 def test_a_planted_mistake_gets_no_advice():

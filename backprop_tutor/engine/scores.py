@@ -58,6 +58,11 @@ def trivial_terms(outcome: Pass) -> Array:
     return np.asarray(loss.factor * loss.term_by_hand(y.mean(axis=1, keepdims=True), y))
 
 
+def trivial_loss(outcome: Pass) -> Array:
+    """J, if each output always answered the mean of its targets."""
+    return np.asarray(np.nansum(trivial_terms(outcome), axis=(0, 1)) / outcome.trace.m)
+
+
 @quietly
 def is_solved(outcome: Pass, classifies: bool) -> Array:
     """Whether every output is far better than a constant, and every class is found."""
@@ -67,6 +72,7 @@ def is_solved(outcome: Pass, classifies: bool) -> Array:
     constant = np.ptp(y, axis=1) == 0  # nothing beats the mean there
     costs_less = t.network.loss.terms(z, a, y).mean(axis=1) < trivial_terms(outcome).mean(axis=1)
     solved: Array = (costs_less | constant).all(axis=0)
+    solved &= (outcome.loss < trivial_loss(outcome)) | constant.all()  # with its penalty, too
     if classifies and ((y == 0) | (y == 1)).all():
         allowed = MISS_FOR_CLASSES * np.where(constant, EVEN_VARIANCE, y.var(axis=1))
         examples, found = recall(outcome)

@@ -45,8 +45,8 @@ def advice(run: Trained, trials: Trials) -> Iterator[Block]:
             yield say(
                 f"With {listed(by_heart)}, it fits the training examples better but the test ones worse."
             )
-    if trials.out_of_time:
-        yield say("No trial of other settings was made, since one would take too long.", style="quiet")
+    if trials.none_made:
+        yield say("No other settings could be tried in a short time, so there is no advice.", style="quiet")
 
 
 def advice_figures(run: Trained, trials: Trials) -> list[dict[str, Any]]:

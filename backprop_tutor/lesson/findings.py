@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.arrays import Array, quietly
+from ..errors import either
 from ..formulas.digits import count, show
 from .notes import MISTAKE, twins, units, verb
 from .trained import Trained
@@ -35,8 +36,14 @@ def targets_are_out_of_reach(run: Trained) -> bool:
     return bool(y.min() < low or y.max() > high)
 
 
+def is_one_layer_in_effect(run: Trained) -> bool:
+    """Whether no hidden layer bends: a chain of linear maps is one linear map."""
+    network = run.v.network
+    return all(network.layers[l].activation.name == "linear" for l in range(1, network.n))
+
+
 def overfits(run: Trained) -> bool:
-    if not run.test_curve or not run.test_outcome or run.ending == "unstable":
+    if not run.test_curve or not run.test_outcome or run.ending in ("diverged", "unstable"):
         return False
     if not run.test_outcome.losses.mean() > MUCH_WORSE * run.outcome.losses.mean():
         return False
@@ -96,6 +103,8 @@ def obstacles(run: Trained) -> Iterator[str]:
     start = v.state.theta
     if run.ending == "stuck" and np.linalg.norm(run.theta - start) < HARDLY_MOVED * np.linalg.norm(start):
         yield "The parameters have hardly moved."
+    if run.ending == "stuck" and run.lowest is None and is_one_layer_in_effect(run):
+        yield "It has no hidden layer that bends, so each output depends on one weighted sum of the inputs."
     if run.lowest is not None:
         yield f"With other weights, the cost can come down to ${show(run.lowest, v.digits)}$."
     if v.mistake and run.ending in ("diverged", "unstable", "stuck"):
@@ -112,12 +121,16 @@ def sentences_on(run: Trained) -> list[str]:
             outputs = "the outputs" if run.accuracy in (None, 1) else "nearly all the outputs"
             return [f"{outputs} are close to their targets."]
         case "converged":
-            penalty = ", the penalty" if v.network.c else ""
+            causes = ["noise"]
+            if v.network.c:
+                causes.append("the penalty")
+            if not v.network.layers[1].trains_bias:
+                causes.append("the lack of a trained bias")
             return [
                 f"the cost is within 1% of ${show(run.lowest or 0, v.digits)}$, the lowest that any weights "
                 "give this network.",
                 halves(run),
-                f"What remains is noise{penalty} or a pattern that needs a hidden layer.",
+                f"What remains is {either([*causes, 'a pattern that needs a hidden layer'])}.",
             ]
         case "diverged" if training.ending == "diverged":
             opening = [

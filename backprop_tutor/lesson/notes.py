@@ -29,8 +29,9 @@ def verb(which: Array, one: str, many: str) -> str:
 def twins(W: Array, b: Array) -> list[int]:
     """The largest group of units with the same weights and bias, if any two have."""
     groups: dict[bytes, list[int]] = {}
-    for i, row in enumerate(np.hstack([W, b]).astype(np.float32) + 0.0):
-        groups.setdefault(row.tobytes(), []).append(i)
+    digits, powers = np.frexp(np.hstack([W, b]) + 0.0)  # so that seven digits can be kept at any size
+    for i, row in enumerate(digits.astype(np.float32)):
+        groups.setdefault(row.tobytes() + powers[i].tobytes(), []).append(i)
     largest = max(groups.values(), key=len)
     return largest if len(largest) > 1 else []
 

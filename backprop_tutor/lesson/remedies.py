@@ -7,12 +7,13 @@ import numpy as np
 
 from ..engine.arrays import Array, quietly
 from ..scenario.examples import LARGEST_TO_STANDARDIZE
-from .findings import dead_units, findings, overfits, targets_are_out_of_reach
+from .findings import dead_units, findings, is_one_layer_in_effect, overfits, targets_are_out_of_reach
 from .trained import Trained
 
 STANDARDIZE = "data.standardize=true"
 SCALE = 10  # inputs this many times larger or smaller than 1, or than each other, are badly scaled
 OFF_CENTRE = 3  # and so are those whose mean lies this many deviations from 0
+HELD_DOWN = 0.7  # of the cost of a constant: a penalty may be what keeps a run above this
 SAMPLE = 500  # examples, which are enough to judge that by
 
 
@@ -72,6 +73,10 @@ def against_a_high_cost(run: Trained) -> Iterator[Remedy]:
     if has_twins and may_be_trapped and run.v.scenario.init.method == "constant":  # nothing else parts them
         yield from (another_start(run, attempt) for attempt in range(3))
         return
+    if may_be_trapped and network.c and run.loss > HELD_DOWN * run.trivial_loss:
+        yield Remedy("a weaker penalty", (f"regularization.lambda={network.lam / 100:g}",))
+    if may_be_trapped and n > 1 and is_one_layer_in_effect(run):
+        yield Remedy("tanh hidden units", ("layers.hidden.activation=tanh",), finds_a_rate=True)
     if may_be_trapped or has_twins:
         yield another_start(run, 1)
     yield ANOTHER_RATE
@@ -79,7 +84,7 @@ def against_a_high_cost(run: Trained) -> Iterator[Remedy]:
         return
     if with_dead_units := [l for l in range(1, n) if len(dead_units(run, l))]:
         yield Remedy("leaky ReLUs", tuple(f"layers.{l}.activation=leaky_relu" for l in with_dead_units))
-    if may_be_trapped and n > 1:
+    if may_be_trapped and not is_one_layer_in_effect(run):
         yield Remedy("more hidden units", (f"layers.hidden.units={2 * max(network.sizes[1:-1])}",))
     yield MORE_EPOCHS
     if may_be_trapped:
@@ -90,7 +95,7 @@ def remedies(run: Trained) -> list[Remedy]:
     """Empty where the run needs no help, or where a planted mistake is the lesson."""
     if run.v.mistake or run.ending == "interrupted":
         return []
-    if run.ending != "diverged" and overfits(run):
+    if overfits(run):
         found = list(against_overfitting(run))
     elif run.ending in ("solved", "converged"):
         return []

@@ -7,7 +7,7 @@ from ..engine.arrays import Array
 from ..engine.descent import Pass, predict
 from ..engine.effort import allowance_after
 from ..engine.optimum import lowest_cost
-from ..engine.scores import accuracy
+from ..engine.scores import accuracy, trivial_loss
 from ..engine.training import Training
 from .verdict import LARGE_COST, endings, is_classification
 from .view import View
@@ -36,6 +36,11 @@ class Trained:
         test_score = self.test_outcome and score_of(self.test_outcome, self.classifies)
         self.test_loss = test_score.loss if test_score else None
         self.test_accuracy = test_score.accuracy if test_score else None
+
+    @cached_property
+    def trivial_loss(self) -> float:
+        """The cost of always answering the mean of the targets."""
+        return float(trivial_loss(self.outcome))
 
     @cached_property
     def curve(self) -> tuple[Array, Array]:

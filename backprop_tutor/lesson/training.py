@@ -7,7 +7,7 @@ import numpy as np
 from ..document import Block, Code, Plot, Series, literal, say, table
 from ..engine.arrays import Array
 from ..engine.descent import predict
-from ..engine.scores import classes, has_one_class_each, recall, trivial_terms
+from ..engine.scores import classes, has_one_class_each, recall
 from ..formulas.digits import count, percent, show
 from ..formulas.printing import Span
 from .advice import advice
@@ -175,8 +175,11 @@ def scores(run: Trained) -> Block:
             parts.append(f", and {percent(run.test_accuracy)} on {count(len(run.test[0]), 'test example')}")
         parts.append(".")
     elif np.ptp(training.data.y, axis=0).any():
-        trivial = trivial_terms(run.outcome).sum() / run.outcome.trace.m
-        parts += [" Always answering the mean of the training targets would cost ", figure(trivial), "."]
+        parts += [
+            " Always answering the mean of the training targets would cost ",
+            figure(run.trivial_loss),
+            ".",
+        ]
     return say(*parts)
 
 

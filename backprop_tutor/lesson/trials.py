@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..engine.descent import Descent, State, predict
+from ..engine.descent import Descent, State, predict, start
 from ..engine.effort import FOR_A_NUMBER, Allowance, pass_seconds, update_seconds
 from ..engine.rates import LADDER, best_rate
 from ..engine.scores import is_solved
@@ -40,7 +40,7 @@ class Trial(NamedTuple):
 class Trials(NamedTuple):
     helpful: Sequence[Trial] = ()  # the best first
     unhelpful: Sequence[Trial] = ()
-    out_of_time: bool = False  # there was something to try, and no time for it
+    none_made: bool = False  # though there was something to try
 
 
 def round_down(number: float) -> int:
@@ -103,7 +103,8 @@ def rate_for(run: Trained, remedy: Remedy, v: View, allowance: Allowance) -> flo
         rates = [rate for rate in LADDER if rate <= max(10 * present, LARGEST_USUAL_RATE) and rate != present]
     data, share = v.scenario.data, SHARE_OF_THE_RATE * allowance.left
     own = Allowance(share)
-    rate = best_rate(v.network, data, v.state, rates, v.scenario.epochs * data.per_epoch, own)
+    first = start(v.network, v.scenario.theta) if v.state.updates else v.state  # --after takes the rate too
+    rate = best_rate(v.network, data, first, rates, v.scenario.epochs * data.per_epoch, own)
     allowance.left -= share - own.left
     if rate and remedy is not ANOTHER_RATE and present <= rate < 10 * present:
         return present  # it will do, and one change teaches more than two
@@ -144,8 +145,10 @@ def try_remedy(run: Trained, remedy: Remedy, allowance: Allowance) -> Trial | No
 
 def share_of_the_cost(run: Trained, trial: Trial) -> float:
     """The trial's cost over the run's: on the test examples if those were the trouble, else on the others."""
-    if trial.test and run.test_loss and run.ending != "diverged" and overfits(run):
-        return trial.test.loss / run.test_loss
+    if trial.test and run.test_loss and overfits(run):
+        has_learnt = trial.score.loss < CLEARLY_LOWER * min(run.trivial_loss, run.curve[1][0])
+        is_as_accurate = (trial.test.accuracy or 0) >= (run.test_accuracy or 0)
+        return trial.test.loss / run.test_loss if has_learnt and is_as_accurate else 1.0
     _, costs = run.curve
     # A run that went up must at least get below its start, and a lucky last batch is no improvement.
     late = costs[-1:] if run.ending == "unstable" else costs[-max(len(costs) // 5, 1) :]
@@ -196,4 +199,4 @@ def try_remedies(run: Trained) -> Trials:
             elif trial:
                 unhelpful.append(trial)
     helpful.sort(key=lambda trial: share_of_the_cost(run, trial))
-    return Trials(helpful, unhelpful, out_of_time=not helpful and not unhelpful)
+    return Trials(helpful, unhelpful, none_made=not helpful and not unhelpful)

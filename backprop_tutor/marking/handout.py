@@ -2,11 +2,15 @@
 
 import os
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from ..errors import TutorError, listed
+from ..files import real
+from ..formulas.values import standard_name
 from ..lesson.view import View
-from ..outputs import check_outputs, check_place, holds_work, write_output
+from ..outputs import check_place, holds_work, keep_receipt, read_receipt, write_output
 from ..render.formats import FORMATS, write
 from . import exercise
 from .roster import Student
@@ -37,6 +41,29 @@ def holds(path: Path, text: str) -> bool:
     return os.path.isfile(path) and path.read_bytes() == text.encode(errors="backslashreplace")
 
 
+def checksum_of_exercise(v: View) -> str:
+    """It changes with the questions and their answers, and not with a title, notes or a format."""
+    asked = [standard_name(ref) for ref in exercise.asked(v)]
+    numbers = (v.state.theta, v.update.x, v.update.y, v.update.after.theta)
+    facts = (asked, v.digits, v.scenario.quiz_digits, [array.tolist() for array in numbers])
+    return sha256(repr(facts).encode()).hexdigest()
+
+
+def refuse_another_exercise(v: View, folder: Path, paths: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Work on one exercise must not end up beside the sheets of another, by which it would be marked."""
+    if read_receipt(folder) in ("", checksum_of_exercise(v)):
+        return
+    returned = [*folder.glob("*.y*ml"), *folder.glob("*/*.y*ml")]
+    own = set(map(real, inputs))
+    at_stake = sorted({path for path in (*paths, *returned) if holds_work(path) and real(path) not in own})
+    if at_stake:
+        raise TutorError(
+            f"The exercise has changed since it was handed out in {folder}, and these files may hold work on "
+            f"the old one:\n{listed(at_stake)}\n"
+            "Choose another folder, or add --force, which blanks the answers."
+        )
+
+
 def hand_out(
     v: View, students: Sequence[Student], folder: Path, format: str, inputs: Sequence[Path], force: bool
 ) -> HandOut:
@@ -46,26 +73,20 @@ def hand_out(
     """
     keys = Path(f"{os.path.abspath(folder)}-keys")
     views = [v.with_options(v.options._replace(variant=student.variant)) for student in students]
-    kept: list[Path] = []
-    at_stake: list[Path] = []
-    for student, own in zip(students, views):
-        paths = places(student, folder, keys, format)
-        for path in filter(os.path.exists, paths):
-            check_place(path, inputs)
-        if force or not any(map(holds_work, paths)):
-            continue
-        files = zip(paths, texts(own, student, folder, format))
-        differing = [path for path, text in files if os.path.isfile(path) and not holds(path, text)]
-        edited = list(filter(holds_work, differing))
-        if edited == differing:
-            kept += edited
-        else:  # a file that nobody has touched would change, so their work was done on another exercise
-            at_stake += edited
-    check_outputs(at_stake, inputs, force)
+    paths = [path for student in students for path in places(student, folder, keys, format)]
+    for path in filter(os.path.exists, paths):
+        check_place(path, inputs)
+    if not force:
+        refuse_another_exercise(v, folder, paths, inputs)
 
-    left_alone = set(kept)
+    kept = []
     for student, own in zip(students, views):
         for path, text in zip(places(student, folder, keys, format), texts(own, student, folder, format)):
-            if path not in left_alone and not holds(path, text):
+            if holds(path, text):
+                continue
+            if holds_work(path) and not force:
+                kept.append(path)
+            else:
                 write_output(path, text, folders=True)
+    keep_receipt(folder, checksum_of_exercise(v))
     return HandOut(keys, kept)

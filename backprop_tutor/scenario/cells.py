@@ -150,6 +150,11 @@ class Cells:
         different = {text: j for j, text in enumerate(dict.fromkeys(texts))}  # tidying may have joined some
         return list(different), np.array([different[text] for text in texts], int)[places]
 
+    def first_with_a_slash(self, k: int) -> str:
+        """A cell such as 1/3, which may also be a date or a blood pressure. Empty if the column has none."""
+        labels = [] if k in self.plain else self.labels(k)[0]
+        return next((label for label in labels if "/" in label and not is_missing(label)), "")
+
     def text(self, index: int, k: int) -> str:
         """The text of a cell in a column that is not plain."""
         return self.texts[int(self.grid[index, self.place[k]])]

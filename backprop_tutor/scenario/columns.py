@@ -20,8 +20,8 @@ from .rows import NO_CLASS, is_missing, is_numeric
 from .spreadsheet import Sheet
 
 MOST_TITLE_ROWS = 50
-LONGEST_LAST_LINE = 100_000  # letters
-TOTAL = re.compile(r"(grand )?totals?:?|sum|average|mean|gesamt|summe|celkem", re.IGNORECASE)
+LAST_ROWS, LAST_LETTERS = 6, 100_000  # in which totals are looked for
+TOTAL = re.compile(r"(grand )?totals?:?|sum|average|avg|mean|median|gesamt|summe|celkem", re.IGNORECASE)
 FEWEST_ROWS_WITH_A_SUM = 10  # a short list, such as 1, 2, 3, may end in its own sum by chance
 TO_DROP = "Fill it in, or leave out such rows with `data.missing: drop`."
 
@@ -82,15 +82,20 @@ def check_length(sheet: Sheet, values_in_a_row: int) -> None:
         raise TutorError(f"{sheet.path} has no rows under its header.")
 
 
-def ends_in_the_word_total(sheet: Sheet, targets: Sequence[int]) -> bool:
-    """Whether the last row has a word such as Total, which no other example has."""
-    last_line = sheet.text[-LONGEST_LAST_LINE:].rstrip("\n\t ,;|").rpartition("\n")[2]
+def word_for_a_total(sheet: Sheet, targets: Sequence[int]) -> str:
+    """A word such as Total that one of the last rows has, and no other example. Empty if there is none."""
+    last_lines = sheet.text[-LAST_LETTERS:].rstrip("\n\t ,;|").split("\n")[-LAST_ROWS:]
     header = " ".join(sheet.header.cells) if sheet.header else ""
-    for k, cell in enumerate(last_line.split(sheet.separator.sign)):
-        word = cell.strip('" ')
-        if k not in targets and TOTAL.fullmatch(word) and sheet.text.count(word) == header.count(word) + 1:
-            return True
-    return False
+    for line in last_lines:
+        for k, cell in enumerate(line.split(sheet.separator.sign)[: len(sheet.titles)]):
+            word = cell.strip('" ')
+            if (
+                k not in targets
+                and TOTAL.fullmatch(word)
+                and sheet.text.count(word) == header.count(word) + 1
+            ):
+                return word
+    return ""
 
 
 def ends_in_sums(x: Array) -> bool:
@@ -98,6 +103,19 @@ def ends_in_sums(x: Array) -> bool:
     if len(x) < FEWEST_ROWS_WITH_A_SUM or not x[-1, 0] > x[:-1, 0].max():
         return False
     return np.allclose(x[:-1].sum(axis=0), x[-1], rtol=1e-9, atol=0)
+
+
+def refuse_totals(sheet: Sheet, x: Array, targets: Sequence[int]) -> None:
+    """A row that sums up the others would be learnt as an example."""
+    word = word_for_a_total(sheet, targets)
+    if word:
+        numbers = [row.number for row in sheet.rows() if word in map(str.strip, row.cells)]
+    else:
+        numbers = [sheet.row_number(len(x) - 1)] if ends_in_sums(x) else []
+    if numbers:
+        raise TutorError(
+            f"{sheet.path}, row {numbers[0]}: this row sums up the others. Delete it, and any like it."
+        )
 
 
 def is_class(label: str, labels: Sequence[str]) -> bool:
@@ -167,11 +185,12 @@ def examples_of(
     else:
         labels, numbers = class_numbers(cells, target)
         x, y = cells.numbers(inputs), numbers[:, None]
-    if ends_in_the_word_total(sheet, targets) or ends_in_sums(x):
-        number = sheet.row_number(len(x) - 1)
-        raise TutorError(f"{sheet.path}, row {number}: this last row sums up the others. Delete it.")
+    refuse_totals(sheet, x, targets)
 
     remarks = sheet.remarks()
+    for k in inputs:
+        if fraction := cells.first_with_a_slash(k):
+            remarks.append(f"In {sheet.name(k)}, {quoted(fraction)} is read as a fraction.")
     gaps: Array = np.logical_or(np.isnan(x).any(axis=1), np.isnan(y).any(axis=1))
     kept = np.flatnonzero(~gaps)
     if gaps.any():

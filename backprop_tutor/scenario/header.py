@@ -133,6 +133,8 @@ def is_written_by_pandas(sample: Sample, given: set[str]) -> bool:
     if numbers[:2] != [0, 1]:
         return False
     first_column = sample.others_in_column(row, 0)
+    if sample.words(row) or has_a_lone_label(sample, row):  # a named target was added to them
+        return True
     if not row.cells[0]:  # it leaves its index untitled
         return first_column[:2] == ["0", "1"]
     may_be_a_class_and_an_input = len(numbers) == 2 and len(set(first_column)) <= 2
@@ -161,10 +163,20 @@ def numbers_are_titles(sample: Sample, names: set[str], given: set[str]) -> bool
     return False
 
 
+def has_a_label(sample: Sample, row: Row) -> bool:
+    """Whether one of the row's cells comes again in its column."""
+    return any(cell and cell in sample.others_in_column(row, k) for k, cell in enumerate(row.cells))
+
+
 def may_be_an_example(sample: Sample, row: Row) -> bool:
     """Whether a row of words is like `unknown, unknown, cat`: a label, and one word for no number."""
-    has_a_label = any(cell and cell in sample.others_in_column(row, k) for k, cell in enumerate(row.cells))
-    return has_a_label and len(set(sample.words(row))) < 2
+    return has_a_label(sample, row) and len(set(sample.words(row))) < 2
+
+
+def is_a_subheading(sample: Sample, row: Row) -> bool:
+    """Whether a row under the header has only words, such as units or a rule of dashes."""
+    is_full = len(row.cells) == sample.width and bool(sample.words(row))
+    return is_full and sample.numeric_cells.isdisjoint(row.cells) and not has_a_label(sample, row)
 
 
 def header_by_name(sample: Sample, names: set[str]) -> Row | None:
@@ -195,7 +207,12 @@ def header_by_words(sample: Sample) -> Row | None:
         return filled(row) > 1 and bool(sample.words(row))
 
     above = [row for row in sample.rows if row.number < sample.usual[0].number]
-    return max(filter(may_be_header, reversed(above)), key=lambda row: (fits(row), filled(row)), default=None)
+    candidates = {row.number: row for row in above if may_be_header(row)}
+    best = max(reversed(candidates.values()), key=lambda row: (fits(row), filled(row)), default=None)
+    before = best and candidates.get(best.number - 1)
+    if before and fits(before) and not sample.separator.runs:  # the later one gives units
+        return before
+    return best
 
 
 def lacks_a_title_for_row_names(sample: Sample, header: Row) -> bool:

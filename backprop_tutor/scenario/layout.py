@@ -1,5 +1,6 @@
 """How a data file is laid out: the separator that explains its first rows best, and its columns."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from .header import Sample, Top, filled, find_top, lacks_a_title_for_row_names, 
 from .rows import BLANKS, BrokenRow, Row, Separator, lines_of, split, tidy, title_key
 
 SAMPLE_LETTERS, LEAST_LINES = 32_000, 12  # enough to get past a long preamble
+# What the wrong separator leaves in a cell: the right one, or what lies between the commas of 1,5 2,5.
+DEBRIS = re.compile(r"[|;,]|\d+ [-+\d ]+")
 
 
 class Layout(NamedTuple):
@@ -72,12 +75,16 @@ def merit(layout: Layout, wanted: Sequence[str]) -> tuple[int, ...]:
     fitting = [row for row in layout.examples if least <= len(trimmed(row.cells)) <= width]
     if layout.top.header:
         fitting.append(layout.top.header)  # whose titles may be numbers
+    cells = [cell for row in fitting for cell in row.cells]
+    numbers = sum(map(sample.numeric_cells.__contains__, cells))
+    words = sample.words_among(cells)
     return (
         bool(layout.top.header) and not names.isdisjoint(map(title_key, layout.titles)),
-        sum(sum(map(sample.numeric_cells.__contains__, row.cells)) for row in fitting),
+        numbers,
+        -sum(bool(DEBRIS.fullmatch(word)) for word in words),
         bool(layout.top.header) or layout.top.doubtful,
         -sum(width - filled(row) for row in fitting),  # a doubled tab leaves a cell with nothing in it
-        0 if sample.separator == BLANKS else width,
+        width if not numbers and sample.separator != BLANKS else 0,  # a roster may have no numbers to go by
     )
 
 

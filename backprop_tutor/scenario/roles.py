@@ -24,6 +24,7 @@ LONG_ID = 100_000
 FEWEST_ROWS_OF_A_COUNT = 20  # fewer different whole numbers may lie close together by chance
 STRAY_WORDS, SHARE_OF_STRAY_WORDS = 2, 0.02  # so few words among numbers are slips, and are refused
 MOST_NUMBERED_CLASSES, MOST_CLASSES = 10, 100
+SIGNS = "$€£¥₹; "  # that make a number look like a word
 HOLDS_TEXT = "holds text"
 MOST_DROPPED = 1 / 3  # of the rows; past that, the emptiest columns go instead
 
@@ -73,9 +74,22 @@ def first_word(cells: Cells, k: int) -> str:
     return "" if are_slips or not words else words[0]
 
 
-def is_named_as_an_id(sheet: Sheet, k: int) -> bool:
+def is_named_as_an_id(cells: Cells, k: int) -> bool:
+    """A column of decimals is none, whatever its name: ID is also an inner diameter."""
+    words = words_of(cells.sheet, k)
+    if not words or (words[0] not in ID_WORDS and words[-1] not in ID_WORDS):
+        return False
+    return not any(re.fullmatch(r"\d*[.,]\d?[1-9]0*", cell) for cell in cells.sampled[k])
+
+
+def is_named_as_a_numbering(sheet: Sheet, k: int) -> bool:
+    """As in `Serial No.` or `customerid`. Alone and not in front, NO may be a gas."""
     words = words_of(sheet, k)
-    return bool(words) and (words[0] in ID_WORDS or words[-1] in ID_WORDS)
+    if not words:
+        return False
+    if words[-1] in NUMBERING_WORDS:
+        return k == 0 or len(words) > 1
+    return bool(re.fullmatch(r"\w{4,}(id|nr|number|nummer)", words[-1]))
 
 
 def numbers_the_rows(sheet: Sheet, k: int, values: Array) -> bool:
@@ -86,8 +100,7 @@ def numbers_the_rows(sheet: Sheet, k: int, values: Array) -> bool:
     different = len(np.unique(values))
     if different < MOSTLY_DIFFERENT * len(values):
         return False
-    words = words_of(sheet, k)
-    if words and words[-1] in NUMBERING_WORDS:
+    if is_named_as_a_numbering(sheet, k):
         return True
     counts = different == len(values) and np.ptp(values) < 2 * len(values)
     if counts and len(values) >= FEWEST_ROWS_OF_A_COUNT:
@@ -106,10 +119,18 @@ def classes_among_words(cells: Cells, k: int) -> tuple[int, Array]:
     labels, places = cells.labels(k)
     has_class = np.array([is_class(label, labels) for label in labels])
     classes = [label for label in labels if is_class(label, labels)]
-    if len(classes) > MOST_CLASSES or len(classes) > max(len(cells) / 2, MOST_NUMBERED_CLASSES):
+    for label in classes:
+        if is_numeric(label.strip(SIGNS)) and not is_numeric(label):
+            index = int(np.argmax(places == labels.index(label)))
+            raise cells.error(index, k, f"{quoted(label)} has a sign beside its number. Remove those signs.")
+    hardly_repeat = (
+        len(classes) > max(len(cells) / 2, MOST_NUMBERED_CLASSES) or len(classes) == len(cells) > 2
+    )
+    if len(classes) > MOST_CLASSES or hardly_repeat:
         raise TutorError(
             f"{cells.sheet.path}: {described(cells.sheet, k)} has {len(classes):,} different texts, such as "
-            f"{quoted(classes[0])}, so it holds no classes. Name the column to predict with --target."
+            f"{quoted(classes[0])}, so it holds neither classes nor numbers. Name another column to predict "
+            "with --target."
         )
     spellings: dict[str, str] = {}
     for label in classes:
@@ -162,9 +183,9 @@ def assign_roles(cells: Cells, target: int | None, features: Sequence[int]) -> R
     for k in [] if features else others:
         if not sheet.titles[k]:
             left_out[k] = "has no title" if sheet.header else "is empty"
-        elif is_named_as_an_id(sheet, k):
+        elif is_named_as_an_id(cells, k):
             left_out[k] = "is an id"
-        elif word := first_word(cells, k):
+        elif word := first_word(cells, k) or cells.first_with_a_slash(k):
             left_out[k] = f"{HOLDS_TEXT}, such as {quoted(word)}"
     inputs = [k for k in others if k not in left_out]
 
@@ -178,7 +199,7 @@ def assign_roles(cells: Cells, target: int | None, features: Sequence[int]) -> R
     else:
         is_named_so = words_of(sheet, target) in (["label"], ["class"])
         classes, no_target = classes_among_numbers(values[target], is_named_so), np.isnan(values[target])
-    if is_named_as_an_id(sheet, target) and not classes and why_target != "you named it":
+    if is_named_as_an_id(cells, target) and not classes and why_target != "you named it":
         raise TutorError(f"{sheet.path}: its last column is an id. Name the column to predict with --target.")
     if classes == 1 or no_target.all():
         raise TutorError(
@@ -188,9 +209,9 @@ def assign_roles(cells: Cells, target: int | None, features: Sequence[int]) -> R
 
     if not features:
         ids = [k for k in inputs if numbers_the_rows(sheet, k, values[k])]
-        if len(inputs) == 1 and not set(words_of(sheet, inputs[0])) & set(NUMBERING_WORDS):
+        if len(inputs) == 1 and not is_named_as_a_numbering(sheet, inputs[0]):
             ids = [k for k in ids if np.nanmedian(values[k]) >= LONG_ID]  # x may well be 1, 2, 3
-        left_out |= dict.fromkeys(ids, "numbers the rows, as an id does")
+        left_out |= dict.fromkeys(ids, "looks like an id")
         missing = {k: np.isnan(values[k]) for k in inputs if k not in ids}
         for k in emptiest_columns(missing, no_target):
             left_out[k] = f"is missing in {count(int(missing[k].sum()), 'row')}"

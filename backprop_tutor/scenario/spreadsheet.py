@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import TutorError, quoted, suggest
 from .datafile import read_text
-from .header import is_comment
+from .header import is_a_subheading, is_comment
 from .layout import find_layout, numbered_title
 from .rows import SEPARATORS, BrokenRow, Row, Separator, is_numeric, lines_of, split, title_key
 
@@ -39,9 +39,12 @@ class Sheet:
         if top.doubtful:
             raise TutorError(
                 f"{path}, row {start.number}: {quoted(', '.join(start.cells))} could be a header or an "
-                "example. Say which: `header: true` or `header: false` under `data`, or "
-                "--set data.header=false."
+                "example. Say which: `header: true` or `header: false` under `data`; or "
+                "--set data.header=true or --set data.header=false."
             )
+        first = self.first_examples[:1] if self.header else []
+        self.subheadings = [row.number for row in first if is_a_subheading(self.sample, row)]
+        del self.first_examples[: len(self.subheadings)]
         self.above = [row for row in self.sample.rows if row.number < start.number]
         for row in self.above:
             if self.is_misplaced(row):
@@ -53,6 +56,12 @@ class Sheet:
     def no_table_error(self, wanted: Sequence[str]) -> TutorError:
         if not self.sample.rows:
             return TutorError(f"{self.path} is empty.")
+        last = self.sample.rows[-1].cells
+        if self.text.startswith('"') and len(last) == 1 and re.search("[,;]", last[0]):
+            return TutorError(
+                f"{self.path}: each row is one cell in quotes. Remove the quotes, or split the cells with a "
+                "spreadsheet's Text to Columns."
+            )
         if wanted and not wanted[0].isdecimal():
             cells = max((row.cells for row in self.sample.rows), key=len)
             return self.no_such_name_error(wanted[0], cells)
@@ -83,6 +92,9 @@ class Sheet:
             last = self.above[-1].number
             rows = "Row 1" if last == 1 else f"The text in rows 1 to {last}"
             found.append(f"{rows} of {name} is read as a title.")
+        found += [
+            f"Row {number} of {name} has only words, and is read as units." for number in self.subheadings
+        ]
         if not self.header:
             found.append(f"{name} has no header, so its columns go by number.")
         elif not self.sample.words(self.header) and self.sample.numbers(self.header):
@@ -124,7 +136,9 @@ class Sheet:
 
     def rows(self) -> Iterator[Row]:
         """Each row of the table that is not blank, with a cell for every column."""
-        start = self.header.number + 1 if self.header else self.first_examples[0].number
+        start = (
+            max([self.header.number, *self.subheadings]) + 1 if self.header else self.first_examples[0].number
+        )
         try:
             for row in split(lines_of(self.text), self.separator):
                 if len(row.lines) > 1 and self.swallows_a_row(row):
@@ -155,6 +169,8 @@ class Sheet:
         width = len(self.titles)
         if len(row.cells) == width:
             return row
+        if self.header and width < len(row.cells) == len(self.header.cells) and not row.cells[width].strip():
+            return row  # a note stands beside the table, past an empty column
         where = f"{self.path}, row {row.number}"
         limit = f"the header's {width}" if self.header else f"the other rows' {width}"
         if any(map(str.strip, row.cells[width:])):
