@@ -104,7 +104,8 @@ def verdicts(pool):
 
 def data(pool):
     for way, files in ((savings.by_scenario, 10_000), (savings.by_new, 1000)):
-        print(f"{way.__name__}:", dict(Counter(pool.map(way, range(FIRST, FIRST + files)))))
+        seeds = range(2 * FIRST, 2 * FIRST + files)  # the tests hold some from FIRST on
+        print(f"{way.__name__}:", dict(Counter(pool.map(way, seeds))))
 
 
 def work_in(folder):

@@ -200,12 +200,12 @@ def test_two_probabilities_are_no_labels(lesson, write):
 
 
 def test_no_way_of_saving_is_misread():
-    outcomes = Counter(map(savings.by_scenario, range(400)))
+    outcomes = Counter(map(savings.by_scenario, [*range(400), 1_000_602]))
     assert (outcomes["misread"], outcomes["right"] > 340) == (0, True)
 
 
 def test_new_misreads_no_way_of_saving():
-    outcomes = Counter(map(savings.by_new, range(25)))
+    outcomes = Counter(map(savings.by_new, [*range(25), 1_000_602, 1_000_958]))
     assert (outcomes["misread"], outcomes["right"] > 15) == (0, True)
 
 
@@ -237,7 +237,7 @@ def pupil(k, random):
         (table("flat,area,wall,pool,price", house), ["area"], "half_squared_error", 0),
         (table("Label,name,SchoolId,score,year", pupil), ["score", "year"], "cross_entropy", 0),
         ("0 0 0\n0 1 1\n1 0 1\n1 1 0", ["column 1", "column 2"], "binary_cross_entropy", 0),
-        (table("x,y", lambda k, random: [k, k * k], 30), ["x"], "half_squared_error", 0),
+        (table("y,x", lambda k, random: [k * k, k], 30), ["x"], "half_squared_error", 0),
     ],
     ids=["patients", "houses", "pupils", "xor", "squares"],
 )

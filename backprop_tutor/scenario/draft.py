@@ -11,7 +11,7 @@ from ..engine.descent import Data, start
 from ..engine.effort import update_seconds
 from ..engine.rates import cost_after
 from ..engine.scores import classes
-from ..errors import TutorError, either, printable, quoted
+from ..errors import either, printable, quoted
 from ..formulas.digits import count
 from .cells import Cells
 from .columns import Request, check_length, request_of
@@ -191,10 +191,6 @@ def draft(data: Path, file: Path, target: str | None, settings: Sequence[str]) -
     cells = Cells(sheet, range(len(sheet.titles)), request.decimal)
     features = [sheet.column(name) for name in request.features]
     roles = assign_roles(cells, None if target is None else sheet.column(target), features)
-    if len(cells) - roles.gaps < 2:
-        raise TutorError(
-            f"{data} has fewer than 2 rows with nothing missing, which is too few to learn from."
-        )
 
     whole_rows = len(cells) - roles.gaps
     lines = [

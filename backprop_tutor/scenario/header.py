@@ -28,8 +28,11 @@ class Sample:
 
     def __init__(self, rows: Sequence[Row], separator: Separator) -> None:
         self.rows, self.separator = rows, separator
-        numeric = set(filter(is_numeric, {cell for row in rows for cell in row.cells}))
-        self.numeric_cells = numeric
+        cells = {cell for row in rows for cell in row.cells}
+        # "+ 0" is more likely a label and half a number, which the wrong separator has joined.
+        self.numeric_cells = numeric = {
+            cell for cell in cells if is_numeric(cell) and cell[:2] not in ("+ ", "- ")
+        }
         with_numbers = [
             row
             for row in rows

@@ -10,7 +10,7 @@ from .rows import BLANKS, BrokenRow, Row, Separator, lines_of, split, tidy, titl
 
 SAMPLE_LETTERS, LEAST_LINES = 32_000, 12  # enough to get past a long preamble
 # What the wrong separator leaves in a cell: the right one, or what lies between the commas of 1,5 2,5.
-DEBRIS = re.compile(r"[|;,]|\d+ [-+\d ]+")
+DEBRIS = re.compile(r".*[|;,]|[-+\d]+ [-+\d ]+")
 
 
 class Layout(NamedTuple):
@@ -73,9 +73,9 @@ def merit(layout: Layout, wanted: Sequence[str]) -> tuple[int, ...]:
     names = {title_key(name) for name in wanted if not name.isdecimal()}
     least = width if sample.separator.runs else 1
     fitting = [row for row in layout.examples if least <= len(trimmed(row.cells)) <= width]
-    if layout.top.header:
-        fitting.append(layout.top.header)  # whose titles may be numbers
     cells = [cell for row in fitting for cell in row.cells]
+    if layout.top.header:
+        cells += layout.top.header.cells  # whose titles may be numbers
     numbers = sum(map(sample.numeric_cells.__contains__, cells))
     words = sample.words_among(cells)
     return (
