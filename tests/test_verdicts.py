@@ -126,6 +126,14 @@ def test_huge_weights_are_not_identical():
     assert "identical units" not in lesson.train().findings
 
 
+def test_what_there_was_no_time_for_is_not_advised(lesson):
+    layers = [{"units": 300}, {"units": 300}, {"units": 1}]
+    scenario = {"inputs": 2, "layers": layers, "loss": "bce", "data": {"generate": "xor", "points": 6000}}
+    result = lesson(scenario).train()
+    assert result.advice == []
+    assert "There was no time for a trial of another learning rate" in flat(result)
+
+
 def test_a_planted_mistake_gets_no_advice():
     assert load("xor", bug="uphill-update").train().advice == []
 

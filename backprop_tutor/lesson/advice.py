@@ -1,6 +1,6 @@
 """Advice: a trial that helped, as a command with its result."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ..document import Block, Code, say
@@ -28,8 +28,16 @@ def result_in_words(run: Trained, trial: Trial) -> str:
     return f"{words}:"
 
 
-def listed(trials: Iterable[Trial]) -> str:
-    return either(dict.fromkeys(trial.words for trial in trials))
+def what_was_tried(run: Trained, trials: Trials) -> Iterator[Block]:
+    by_heart = dict.fromkeys(trial.words for trial in trials.unhelpful if lowers_the_cost(run, trial))
+    no_better = dict.fromkeys(trial.words for trial in trials.unhelpful if trial.words not in by_heart)
+    untried = dict.fromkeys(words for words in trials.untried if words not in by_heart | no_better)
+    if no_better:
+        yield say(f"In short trials, it did not do clearly better with {either(no_better)}.")
+    if by_heart:
+        yield say(f"With {either(by_heart)}, it fits the training examples better but the test ones worse.")
+    if untried:
+        yield say(f"There was no time for a trial of {either(untried)}.", style="quiet")
 
 
 def advice(run: Trained, trials: Trials) -> Iterator[Block]:
@@ -37,16 +45,7 @@ def advice(run: Trained, trials: Trials) -> Iterator[Block]:
         yield say(result_in_words(run, trial))
         yield Code(command(run, trial))
     if not trials.helpful:
-        by_heart = [trial for trial in trials.unhelpful if lowers_the_cost(run, trial)]
-        no_better = [trial for trial in trials.unhelpful if trial not in by_heart]
-        if no_better:
-            yield say(f"In short trials, it did not do clearly better with {listed(no_better)}.")
-        if by_heart:
-            yield say(
-                f"With {listed(by_heart)}, it fits the training examples better but the test ones worse."
-            )
-    if trials.none_made:
-        yield say("No other settings could be tried in a short time, so there is no advice.", style="quiet")
+        yield from what_was_tried(run, trials)
 
 
 def advice_figures(run: Trained, trials: Trials) -> list[dict[str, Any]]:

@@ -40,7 +40,7 @@ class Trial(NamedTuple):
 class Trials(NamedTuple):
     helpful: Sequence[Trial] = ()  # the best first
     unhelpful: Sequence[Trial] = ()
-    none_made: bool = False  # though there was something to try
+    untried: Sequence[str] = ()  # in words, for want of time
 
 
 def round_down(number: float) -> int:
@@ -178,25 +178,29 @@ def cures(run: Trained, trial: Trial) -> bool:
 
 def try_remedies(run: Trained) -> Trials:
     """What helped and what did not, within the time that the run's length allows."""
-    untried = remedies(run)
-    if not untried:
-        return Trials()
+    waiting = remedies(run)
     _, left = run.optimum
     helpful: list[Trial] = []
     unhelpful: list[Trial] = []
+    untried: list[str] = []
     with suppress(KeyboardInterrupt):  # which stops the trials, and keeps the training
-        while untried:
-            remedy = untried.pop(0)
-            share = SHARE_OF_A_TRIAL * left if untried else left
-            allowance, trial = Allowance(share), None
-            with suppress(TutorError):  # the remedy does not go with this scenario's other settings
+        while waiting:
+            remedy = waiting.pop(0)
+            share = SHARE_OF_A_TRIAL * left if waiting else left
+            allowance = Allowance(share)
+            try:
                 trial = try_remedy(run, remedy, allowance)
-            left -= share - allowance.left
-            if trial and helps(run, trial):
-                if cures(run, trial):
-                    return Trials([trial], unhelpful)
-                helpful.append(trial)
-            elif trial:
+            except TutorError:  # the remedy does not go with this scenario's other settings
+                continue
+            finally:
+                left -= share - allowance.left
+            if not trial:
+                untried.append(remedy.words)
+            elif not helps(run, trial):
                 unhelpful.append(trial)
+            elif cures(run, trial):
+                return Trials([trial])
+            else:
+                helpful.append(trial)
     helpful.sort(key=lambda trial: share_of_the_cost(run, trial))
-    return Trials(helpful, unhelpful, none_made=not helpful and not unhelpful)
+    return Trials(helpful, unhelpful, untried)

@@ -259,7 +259,8 @@ def open_view(name: str, options: Options = Options(), folder: Path = Path()) ->
     path = find(name, folder)
     if is_data(path):
         raise TutorError(
-            f"{path} is not a scenario, since it has no `layers`. If it holds data, this writes one for it:\n"
+            f"{path} is not a scenario, since it has no `layers`.\n"
+            "If it holds data, this writes one for it:\n"
             f"    {shlex.join(['tutor', 'new', 'network.yaml', '--from', str(path)])}"
         )
     keys = [setting for setting in options.set if is_key(setting)]

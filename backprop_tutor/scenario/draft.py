@@ -206,7 +206,7 @@ def draft(data: Path, file: Path, target: str | None, settings: Sequence[str]) -
     )
     choices = [*sheet.remarks(), about_rows(len(cells), roles), *about_inputs_in_brief(sheet, roles)]
     if roles.left_out:
-        choices.append("To choose the inputs yourself, add --set data.features=[A,B].")
+        choices.append('To choose the inputs yourself, add --set "data.features=[A,B]".')
     choices.append(about_target(sheet, roles) + about_classes(scenario.examples))
     if target is None:
         choices.append(about_other_targets(cells, roles))
