@@ -96,6 +96,7 @@ def test_ways_of_saving_one_table(read, content, data):
         ("5,1.5\n2,0.25,9\n4,3,1", {}, "row 1, column 3: the cell is empty.*data.missing: drop"),
         ("5,1.5,7\n2,0,25,9\n4,3,1", {}, "row 2: there are more cells"),
         ("5 1.5 7\n2     9\n4 3 1", {"missing": "drop"}, "row 2: there are fewer cells"),
+        ("a,b,y\n# to be filled in", {"target": "y"}, "no rows under its header"),
         ("5,1.5,7\n2,0.25,9", {"target": 4}, "no column 4"),
         ("5,?,7\n2,1,?\n?,3,1", {"missing": "drop"}, "every row has a missing value"),
         (

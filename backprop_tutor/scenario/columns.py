@@ -78,7 +78,7 @@ def check_length(sheet: Sheet, values_in_a_row: int) -> None:
             f"{sheet.path} has more than {most:,} rows, which for this network is the limit of "
             f"{MOST_NUMBERS:,} values."
         )
-    if not sheet.first_examples and not any(sheet.rows()):
+    if not any(sheet.rows()):
         raise TutorError(f"{sheet.path} has no rows under its header.")
 
 
