@@ -25,6 +25,7 @@ SHARE_OF_A_TRIAL = 0.55  # of the time that is left, since the likelier remedies
 SHARE_OF_THE_RATE = 0.35  # of a trial's time
 LARGEST_USUAL_RATE = 10.0
 MOST_TIMES_THE_EPOCHS, ENOUGH_EPOCHS = 10, 1000  # "more epochs" goes as far as the larger of these
+FEWEST_MORE_EPOCHS = 3  # that are worth the wait
 # Seconds to read the scenario again, to read one typed weight and to draw one, and to scale one input.
 FOR_A_SCENARIO, FOR_A_TYPED_WEIGHT, FOR_A_DRAW, FOR_SCALING = 5e-4, 3e-6, 1e-7, 8 * FOR_A_NUMBER
 
@@ -86,7 +87,7 @@ def try_more_epochs(run: Trained, allowance: Allowance) -> Trial | None:
     v, done = run.v, run.v.scenario.epochs
     wanted = min(max(MOST_TIMES_THE_EPOCHS * done, ENOUGH_EPOCHS), MOST_EPOCHS)
     epochs = round_down(min(wanted, done + affordable_epochs(v, allowance)))
-    if epochs <= done:
+    if epochs < done + FEWEST_MORE_EPOCHS:
         return None
     options = v.options.with_settings([f"training.epochs={epochs}"])
     return finish(v, run.training.state, epochs - done, MORE_EPOCHS.words, options, allowance)
