@@ -142,6 +142,8 @@ def test_one_input_shows_the_fitted_curve(lesson):
         ["mazur"],
         ["s.yaml"],
         ["s.yaml", "--set", "x=[1,1]"],
+        ["dead-relu", "--set", "data.standardize=true"],
+        ["dead-relu", "--set", "data.standardize=true", "--variant", "A"],
         ["xor", "--restarts", 3],
         ["symmetry", "--set", "init.method=he"],
     ],

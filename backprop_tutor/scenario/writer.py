@@ -96,7 +96,9 @@ def scenario_text(scenario: Scenario, theta: Array, folder: Path) -> str:
         "init": {"epsilon", "value"}
         - {{"uniform": "epsilon", "constant": "value"}.get(scenario.init.method, "")},
     }
-    by_reference = "data" in nodes and not examples.edited  # or else they are written out as they now stand
+    is_redrawn = scenario.plain is not None and examples is not scenario.plain.examples  # by a variant
+    # Examples that no longer follow from `data` are written out as they now stand.
+    by_reference = "data" in nodes and not examples.edited and not is_redrawn
     source = "examples" if "examples" in nodes else "data"
     for key, node in nodes.items():
         if key == "layers":
