@@ -12,6 +12,7 @@ import numpy as np
 from click.testing import CliRunner
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, log_softmax, softmax
+from screens import flat
 
 from backprop_tutor.cli import main
 
@@ -101,8 +102,8 @@ def optimum(scenario, x, y):
     c = scenario.get("regularization", {}).get("lambda", 0) / (2 * len(x))
     divisor = 1 if scenario.get("reduction") == "sum" else len(x)
 
-    def cost(flat):
-        W, b = flat[y.shape[1] :].reshape(x.shape[1], -1), has_bias * flat[: y.shape[1]]
+    def cost(theta):
+        W, b = theta[y.shape[1] :].reshape(x.shape[1], -1), has_bias * theta[: y.shape[1]]
         losses, delta = terms(scenario["loss"], scaled @ W + b, y)
         dW = scaled.T @ delta / divisor + 2 * c * W / scale[:, None] ** 2
         total = losses.sum() / divisor + c * ((W / scale[:, None]) ** 2).sum()
@@ -165,7 +166,7 @@ def audit(seed):
     if verdict == "solved" and not beats_the_trivial_predictor(scenario, report["values"], x, y):
         faults.append("solved without beating the trivial predictor")
     text = tutor("train", "problem.yaml", "--digits", "8")
-    lowest = re.search(r"come down to (\S+)\.", " ".join(text.replace("▌", "").split()))
+    lowest = re.search(r"come down to (\S+)\.", flat(text))
     if lowest and not np.isclose(float(lowest[1]), optimum(scenario, x, y), rtol=1e-3, atol=1e-7):
         faults.append("another lowest cost than SciPy's")
     advice = printed_advice(text)

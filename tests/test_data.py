@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import savings
 from networks import CSV, DATA
+from screens import flat
 
 from backprop_tutor import TutorError, load
 
@@ -23,10 +24,6 @@ READ = {
     "spam": ([[1, 2], [3, 4], [3, 5]], [1, 0, 1], ["ham", "spam"]),
 }
 REFUSED = {"noheader2": "Give the column by number", "thousands": "'1.200' could be 1200 or 1.200"}
-
-
-def flat(text):
-    return " ".join(str(text).replace("▌", "").split())
 
 
 @pytest.mark.parametrize("case", sorted(path.stem for path in CASES.glob("*.yaml")))

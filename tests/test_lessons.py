@@ -4,6 +4,7 @@ from math import log
 
 import numpy as np
 import pytest
+from screens import flat
 
 from backprop_tutor import load
 from backprop_tutor.engine.activations import ACTIVATIONS
@@ -11,10 +12,6 @@ from backprop_tutor.engine.losses import LOSSES
 from backprop_tutor.formulas.mistakes import MISTAKES
 from backprop_tutor.formulas.slips import SLIPS
 from backprop_tutor.scenario.finding import BUNDLED, COURSE
-
-
-def flat(result):
-    return " ".join(str(result).replace("▌", "").split())
 
 
 def test_every_bundled_file_is_listed(tutor):

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import problems
 import pytest
+from screens import flat
 
 from backprop_tutor import load
 from backprop_tutor.engine.training import Training
@@ -23,10 +24,6 @@ RESULTS = {
     "stuck-rate-too-large": ("unstable", "a smaller learning rate", "jump across the valley"),
     "unscaled": ("stuck", "standardised inputs", "at an accuracy of 100%"),
 }
-
-
-def flat(text):
-    return " ".join(str(text).replace("▌", "").split())
 
 
 def assert_advice_holds(tutor, advice):
@@ -238,8 +235,8 @@ def test_verdicts():
 def test_advice_fits_the_cause(tutor):
     assert "init.method=uniform" in tutor("train", "symmetry", "--restarts", 3, status=2)
     assert "--restarts" not in tutor("train", "symmetry")
-    assert "cannot reach" in " ".join(
-        tutor("train", "one-neuron", "--set", "y=5", "--set", "training.epochs=2000").replace("▌", "").split()
+    assert "cannot reach" in flat(
+        tutor("train", "one-neuron", "--set", "y=5", "--set", "training.epochs=2000")
     )
 
 
@@ -261,4 +258,4 @@ def test_the_least_squares_line_has_converged(lesson):
 def test_advice_on_the_learning_rate_points_the_right_way(lesson, rate, epochs, advice):
     result = lesson(LINE | {"training": {"learning_rate": rate, "epochs": epochs}}).train()
     assert result.verdict == "still falling"
-    assert f"a {advice} learning rate" in " ".join(str(result).replace("▌", "").split())
+    assert f"a {advice} learning rate" in flat(result)

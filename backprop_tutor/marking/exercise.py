@@ -1,13 +1,11 @@
 """An exercise: what it asks for, its worksheet and key, and a blank answers file."""
 
-import os
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from ..document import Block, Document, Step, Worked, literal, rules, say, table
 from ..errors import TutorError, printable
-from ..files import real
 from ..formulas.definitions import is_given
 from ..formulas.digits import count
 from ..formulas.expressions import Ref
@@ -21,7 +19,7 @@ from ..lesson.update import optimizer_rules
 from ..lesson.view import View
 from ..scenario.fields import pick, scalar
 from ..scenario.finding import BUNDLED
-from ..scenario.writer import scalar_text
+from ..scenario.writer import path_from, scalar_text
 
 USUAL = ("z", "a", "loss", "delta", "dW", "db", "W_new", "b_new")
 MOST_UNITS, MOST_EXAMPLES = 30, 200  # for a worksheet or a quiz
@@ -169,7 +167,7 @@ def blank_answers(v: View, folder: Path, student: str = "") -> str:
     bundled = path.parent == BUNDLED
     header = {
         "student": student or None,
-        "scenario": path.stem if bundled else Path(os.path.relpath(real(path), real(folder))).as_posix(),
+        "scenario": path.stem if bundled else path_from(folder, path),
         "notation": v.notation.name,
         "example": v.focus + 1 if v.m > 1 else None,
         "variant": options.variant,

@@ -87,6 +87,7 @@ class Cells:
             self.plain, self.place = set(), {k: j for j, k in enumerate(columns)}
             grid = self.one_by_one(columns, codes.__getitem__)
         self.grid, self.texts = grid, list(map(tidy, codes))
+        self.known_labels: dict[int, tuple[list[str], Array]] = {}  # each is asked for several times
 
     def __len__(self) -> int:
         return len(self.grid)
@@ -143,6 +144,11 @@ class Cells:
 
     def labels(self, k: int) -> tuple[list[str], Array]:
         """The different texts of a column, and each row's place among them."""
+        if k not in self.known_labels:
+            self.known_labels[k] = self.find_labels(k)
+        return self.known_labels[k]
+
+    def find_labels(self, k: int) -> tuple[list[str], Array]:
         values, places = np.unique(self.grid[:, self.place[k]], return_inverse=True)
         if k in self.plain:
             return [f"{value:.15g}" for value in values], places

@@ -1,7 +1,7 @@
 """Examples out of a data file's columns: the inputs, and targets that are numbers or classes."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -167,34 +167,36 @@ def dropped_remark(cells: Cells, gaps: Array) -> str:
     )
 
 
+def fraction_remarks(cells: Cells, inputs: Sequence[int]) -> Iterator[str]:
+    for k in inputs:
+        if fraction := cells.first_with_a_slash(k):
+            yield f"In {cells.sheet.name(k)}, {quoted(fraction)} is read as a fraction."
+
+
+def read_columns(
+    cells: Cells, inputs: Sequence[int], targets: Sequence[int], outputs: int
+) -> tuple[Array, Array, list[str]]:
+    """x, y and the target's words, with NaN for what is missing. If there are words, y has their places."""
+    if len(targets) > 1 or holds_numbers(cells, targets[0], outputs):
+        return cells.numbers(inputs, beside=targets), cells.numbers(targets, beside=inputs), []
+    labels, places = class_numbers(cells, targets[0])
+    return cells.numbers(inputs), places[:, None], labels
+
+
 def read_file(request: Request, sizes: Sequence[int], loss: Loss) -> Examples:
     sheet = Sheet(request.path, [*request.target, *request.features], request.header)
     inputs, targets = choose_columns(sheet, request, sizes)
     check_length(sheet, sum(sizes))
     cells = Cells(sheet, inputs + targets, request.decimal)
-    return examples_of(cells, inputs, targets, sizes[-1], loss, request.drop_missing)
-
-
-def examples_of(
-    cells: Cells, inputs: list[int], targets: list[int], outputs: int, loss: Loss, drop_missing: bool
-) -> Examples:
-    sheet, target = cells.sheet, targets[0]
-    labels: list[str] = []
-    if len(targets) > 1 or holds_numbers(cells, target, outputs):
-        x, y = cells.numbers(inputs, beside=targets), cells.numbers(targets, beside=inputs)
-    else:
-        labels, numbers = class_numbers(cells, target)
-        x, y = cells.numbers(inputs), numbers[:, None]
+    target, outputs = targets[0], sizes[-1]
+    x, y, labels = read_columns(cells, inputs, targets, outputs)
     refuse_totals(sheet, x, targets)
 
-    remarks = sheet.remarks()
-    for k in inputs:
-        if fraction := cells.first_with_a_slash(k):
-            remarks.append(f"In {sheet.name(k)}, {quoted(fraction)} is read as a fraction.")
+    remarks = [*sheet.remarks(), *fraction_remarks(cells, inputs)]
     gaps: Array = np.logical_or(np.isnan(x).any(axis=1), np.isnan(y).any(axis=1))
     kept = np.flatnonzero(~gaps)
     if gaps.any():
-        if not drop_missing:
+        if not request.drop_missing:
             index = int(gaps.argmax())
             k = (inputs + targets)[np.isnan([*x[index], *y[index]]).argmax()]
             raise missing_error(cells, index, k, is_label=bool(labels) and k == target)

@@ -1,6 +1,7 @@
 """A scenario for a data file, with a comment on each choice."""
 
 from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 from textwrap import wrap
 from typing import NamedTuple
@@ -148,7 +149,7 @@ def data_lines(cells: Cells, roles: Roles, decimal: str, folder: Path) -> list[s
 
 def batch_lines(examples: int) -> list[str]:
     """The keys of `training` but for its rate."""
-    per_epoch = 1 if examples <= 2 * BATCH else -(-examples // BATCH)
+    per_epoch = 1 if examples <= 2 * BATCH else ceil(examples / BATCH)
     epochs = min(max(UPDATES // per_epoch, FEWEST_EPOCHS), MOST_EPOCHS)
     if epochs > 20:
         epochs = round(epochs, -1)

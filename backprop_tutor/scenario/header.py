@@ -225,6 +225,15 @@ def lacks_a_title_for_row_names(sample: Sample, header: Row) -> bool:
     return len(header.cells) == sample.width - 1 and len(firsts) > 2 and firsts in counted
 
 
+def first_example(sample: Sample, worded: Row | None) -> Row:
+    """Where a table with no header begins. A row that is too short, or lacks its numbers, still counts."""
+    first_usual = sample.usual[0]
+    for row in sample.rows[: sample.rows.index(first_usual)]:
+        if sample.is_like_an_example(row) or (row is worded and may_be_an_example(sample, row)):
+            return row
+    return first_usual
+
+
 def find_top(sample: Sample, wanted: Sequence[str], has_header: bool | None) -> Top:
     """Where the table begins. `has_header` is what the scenario says, if anything."""
     given = {name for name in wanted if re.fullmatch("[0-9]{1,9}", name)}
@@ -240,15 +249,6 @@ def find_top(sample: Sample, wanted: Sequence[str], has_header: bool | None) -> 
         return Top(worded, None)
     if has_header is None:
         has_header = numbers_are_titles(sample, names, given)
-    first = sample.usual[0]
     if has_header:
-        return Top(first, None)
-    # A row that is too short, or that has words or gaps for its numbers, is still an example.
-    for row in sample.rows:
-        if (
-            row is first
-            or sample.is_like_an_example(row)
-            or (row is worded and may_be_an_example(sample, row))
-        ):
-            return Top(None, row, doubtful=has_header is None)
-    return Top(None, None)
+        return Top(sample.usual[0], None)
+    return Top(None, first_example(sample, worded), doubtful=has_header is None)

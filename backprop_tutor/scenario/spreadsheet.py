@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import TutorError, quoted, suggest
 from .datafile import read_text
-from .header import is_a_subheading, is_comment
+from .header import filled, is_a_subheading, is_comment
 from .layout import find_layout, numbered_title
 from .rows import SEPARATORS, BrokenRow, Row, Separator, is_numeric, lines_of, split, title_key
 
@@ -42,9 +42,9 @@ class Sheet:
                 "example. Say which: `header: true` or `header: false` under `data`; or "
                 "--set data.header=true or --set data.header=false."
             )
-        first = self.first_examples[:1] if self.header else []
-        self.subheadings = [row.number for row in first if is_a_subheading(self.sample, row)]
-        del self.first_examples[: len(self.subheadings)]
+        self.subheading: Row | None = None
+        if self.header and self.first_examples and is_a_subheading(self.sample, self.first_examples[0]):
+            self.subheading = self.first_examples.pop(0)
         self.above = [row for row in self.sample.rows if row.number < start.number]
         for row in self.above:
             if self.is_misplaced(row):
@@ -82,7 +82,7 @@ class Sheet:
         if sum(map(is_numeric, row.cells)) >= max(len(self.titles) - 1, 2):
             return True
         has_every_number = 0 < len(self.sample.numbers(row)) == len(self.sample.numeric_columns)
-        return has_every_number and sum(map(bool, row.cells)) >= len(self.titles)
+        return has_every_number and filled(row) >= len(self.titles)
 
     def remarks(self) -> list[str]:
         """What was assumed in reading the file."""
@@ -92,9 +92,8 @@ class Sheet:
             last = self.above[-1].number
             rows = "Row 1" if last == 1 else f"The text in rows 1 to {last}"
             found.append(f"{rows} of {name} is read as a title.")
-        found += [
-            f"Row {number} of {name} has only words, and is read as units." for number in self.subheadings
-        ]
+        if self.subheading:
+            found.append(f"Row {self.subheading.number} of {name} has only words, and is read as units.")
         if not self.header:
             found.append(f"{name} has no header, so its columns go by number.")
         elif not self.sample.words(self.header) and self.sample.numbers(self.header):
@@ -136,9 +135,8 @@ class Sheet:
 
     def rows(self) -> Iterator[Row]:
         """Each row of the table that is not blank, with a cell for every column."""
-        start = (
-            max([self.header.number, *self.subheadings]) + 1 if self.header else self.first_examples[0].number
-        )
+        last_heading = self.subheading or self.header
+        start = last_heading.number + 1 if last_heading else self.first_examples[0].number
         try:
             for row in split(lines_of(self.text), self.separator):
                 if len(row.lines) > 1 and self.swallows_a_row(row):

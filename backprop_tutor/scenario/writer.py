@@ -66,7 +66,7 @@ def example_lines(key: str, x: Array, y: Array) -> list[str]:
 
 
 def path_from(folder: Path, file: Path) -> str:
-    """How a scenario in this folder names a data file."""
+    """How a file in this folder names another: by a relative path, unless that one is bundled."""
     if file.parent == BUNDLED and not (folder / file.name).exists():
         return file.name
     return Path(os.path.relpath(real(file), real(folder))).as_posix()
