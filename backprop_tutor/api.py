@@ -11,19 +11,22 @@ from .document import Document, Step
 from .engine.arrays import Array
 from .errors import TutorError, either, listed
 from .files import is_code
-from .formulas.digits import count
-from .formulas.kinds import KINDS
-from .formulas.values import standard_name
-from .lesson import checking, walkthrough
-from .lesson.digest import digest, wants_digest
-from .lesson.overview import preface, recipe
-from .lesson.view import Options, View, open_view, option
+from .inputs.numbers import read_number
+from .lesson.layered import gradient_check, walkthrough
+from .lesson.layered.abridged import abridged, is_too_long
+from .lesson.layered.overview import preface, recipe
+from .lesson.opening import begin_again, open_session
+from .lesson.options import Options, whole_number
+from .lesson.session import Session
+from .notation.digits import count
+from .notation.names import standard_name
 from .results import ClassResult, Result, TrainingResult, alone, plain
-from .scenario.numbers import read_number
 from .scenario.settings import sets
 
 if TYPE_CHECKING:
     from .engine.training import Progress
+
+LARGEST_STEP = 1e100  # of a gradient check
 
 
 def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
@@ -32,40 +35,46 @@ def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
     The options are the command line's: notation, example, after, variant, bug, digits, and `set`, which
     takes a list of "NAME=VALUE" or a dict.
     """
-    if name := next((name for name in options if name not in Options._fields), None):
-        raise TutorError(
-            f"load() has no option {name!r}. It takes {either(Options._fields, 'and')}, and a scenario's key "
-            "goes in `set`, as in set={'training.epochs': 10}."
-        )
+    for name in options:
+        if name not in Options._fields:
+            raise TutorError(
+                f"load() has no option {name!r}. It takes {either(Options._fields, 'and')}, and a scenario's "
+                "key goes in `set`, as in set={'training.epochs': 10}."
+            )
     settings = list(as_settings(options.pop("set", None) or ()))
-    return Lesson(open_view(os.fspath(scenario), Options(set=settings, **options)))
+    return Lesson(open_session(os.fspath(scenario), Options(set=settings, **options)))
 
 
 def as_settings(given: Any, section: str = "") -> Iterator[str]:
-    """A dict inside a dict changes its own keys, and leaves the rest of that section alone."""
-    for item in [given] if isinstance(given, str) else given.items() if isinstance(given, Mapping) else given:
+    """Each NAME=VALUE. A dict inside a dict changes its own keys, and leaves the rest of that section alone."""
+    if isinstance(given, str):
+        given = [given]
+    for item in given.items() if isinstance(given, Mapping) else given:
         if isinstance(item, str):
             yield item
-        elif isinstance(item[1], Mapping):
-            yield from as_settings(item[1], f"{section}{item[0]}.")
+            continue
+        key, value = item
+        if isinstance(value, Mapping):
+            yield from as_settings(value, f"{section}{key}.")
         else:
-            yield f"{section}{item[0]}={plain(item[1])}"
+            yield f"{section}{key}={plain(value)}"
 
 
 def layer_number(layer: object) -> int | None:
-    return None if layer is None else option("layer", layer, -(10**9), 10**9)
+    return None if layer is None else whole_number("layer", layer, -(10**9), 10**9)
 
 
 class Lesson:
     """One update of one scenario. It prints, and displays in a notebook, as the whole walkthrough."""
 
-    def __init__(self, view: View, why: str = "") -> None:
-        self.view, self.why = view, why
+    def __init__(self, session: Session, why: str = "") -> None:
+        self.session, self.why = session, why
 
     @cached_property
     def values(self) -> dict[str, Array]:
         """Every value under its standard name, as a read-only array."""
-        return {standard_name(ref): self.view.values.array(ref) for ref in self.view.values.public()}
+        values = self.session.values
+        return {ref.name: values.array(ref) for ref in values.public()}
 
     def result(
         self,
@@ -75,9 +84,10 @@ class Lesson:
         numbers: Sequence[str] = (),
         slides: bool = False,
     ) -> Result:
-        v = self.view
-        document = Document(v.scenario.title, preface(v, self.why), steps, numbers, slides)
-        return Result(lambda: document, {"scenario": v.name, **fields}, v.scenario.files, ok)
+        session = self.session
+        document = Document(session.scenario.title, preface(session, self.why), steps, numbers, slides)
+        document = document.in_letters(session.names.letters)
+        return Result(lambda: document, {"scenario": session.name, **fields}, session.scenario.files, ok)
 
     def steps(self, layer: int | None = None, phase: str | None = None) -> Result:
         """The steps of one update, to be shown one at a time."""
@@ -87,11 +97,11 @@ class Lesson:
         self, layer: int | None = None, phase: str | None = None, progress: "Progress | None" = None
     ) -> Result:
         """The whole lesson: one update, the recipe, and then a short training result where `epochs` > 1."""
-        v = self.view
+        session = self.session
         if layer is not None or phase is not None:
             return self.walk(layer, phase, [])
-        closing = [Step("The recipe", partial(recipe, v))]
-        if v.scenario.epochs == 1:
+        closing = [Step("The recipe", partial(recipe, session))]
+        if session.scenario.epochs == 1:
             return self.walk(None, None, closing)
         trained = cache(partial(self.train, progress=progress))  # once, when it is first shown or tested
         closing.append(Step("Training", lambda: trained().summary()))
@@ -105,15 +115,15 @@ class Lesson:
         slides: bool = False,
         ok: bool | Callable[[], bool] = True,
     ) -> Result:
-        v, layer, phase = self.view, layer_number(layer), walkthrough.phase_named(phase)
-        steps, numbers = walkthrough.select(v, layer, phase)
-        if closing and wants_digest(v):
-            steps = digest(v, steps)
+        session, layer, phase = self.session, layer_number(layer), walkthrough.phase_named(phase)
+        steps, numbers = walkthrough.select(session, layer, phase)
+        if closing and is_too_long(session.network):
+            steps = abridged(session.pen, steps)
 
         def values() -> dict[str, Array]:
             return {
-                standard_name(ref): v.values.array(ref)
-                for ref in walkthrough.selected_values(v, layer, phase)
+                standard_name(ref): session.values.array(ref)
+                for ref in walkthrough.selected_values(session, layer, phase)
             }
 
         return self.result([*steps, *closing], {"values": values}, ok, numbers + [""] * len(closing), slides)
@@ -126,23 +136,27 @@ class Lesson:
         layer: int | None = None,
     ) -> Result:
         """Backpropagation against central differences, for every trained parameter or only the named ones."""
-        v, layer, h = self.view, layer_number(layer), None if h is None else read_number(str(h))
-        if h is not None and not 0 < h < 1e100:
+        session, layer = self.session, layer_number(layer)
+        step = session.scenario.h if h is None else read_number(str(h))
+        if h is not None and not 0 < step < LARGEST_STEP:
             raise TutorError("h must be a small number above 0, such as 1e-5.")
-        probe, chosen = checking.probe_of(v), checking.choose(v, parameter, walkthrough.inner_layer(v, layer))
-        found = checking.run_check(v, probe, chosen, h or v.scenario.h)
+        probe = gradient_check.probe_of(session.values)
+        chosen = gradient_check.choose(
+            session.names, parameter, walkthrough.inner_layer(session.names, layer)
+        )
+        found = gradient_check.run_check(session.values, probe, chosen, step)
         fields: dict[str, Any] = {
             "passed": found.passed,
             "difference": found.difference,
             "h": found.h,
-            "parameters": partial(checking.parameter_figures, found),
+            "parameters": partial(gradient_check.parameter_figures, found),
         }
-        steps = [Step("Gradient check", partial(checking.check_step, v, probe, found))]
+        steps = [Step("Gradient check", partial(gradient_check.check_step, session.pen, probe, found))]
         if sweep:
-            from .lesson.sweep import sweep_of, sweep_step
+            from .lesson.layered.step_sizes import sweep_of, sweep_step
 
             swept = sweep_of(probe, found)
-            steps.append(Step("The size of the step", partial(sweep_step, v, swept)))
+            steps.append(Step("The size of the step", partial(sweep_step, session.pen, swept)))
             fields["sweep"] = {
                 "name": standard_name(swept.ref),
                 "h": swept.h,
@@ -153,32 +167,29 @@ class Lesson:
 
     def explain(self, name: str) -> Result:
         """Where one value comes from; or an activation, a loss or a mistake, explained."""
-        from .lesson.explain import explain_value, path_figures
+        from .lesson.layered.explain import LayerExplanation
         from .lesson.topics import topic
 
-        if step := topic(str(name), self.view):
-            return alone(step, {"name": name})
-        step, v, named = explain_value(self.view, name)
-        ref = named.ref
-        value = v.values[ref] if ref.index or not KINDS[ref.kind].letters else v.values.row(ref)
-        return self.result(
-            [step], {"name": standard_name(ref), "value": value, "paths": partial(path_figures, v, ref)}
-        )
+        step = topic(str(name), self.session)
+        if step:
+            return alone(step.in_letters(self.session.names.letters), {"name": name})
+        explanation = LayerExplanation(self.session.pen, str(name))
+        return self.result([explanation.step()], explanation.fields())
 
     def train(
         self, *, epochs: int | None = None, restarts: int | None = None, progress: "Progress | None" = None
     ) -> TrainingResult:
         """Train for the scenario's epochs, or for these; with `restarts`, from that many fresh starts."""
-        from .lesson import restarts as many
-        from .lesson.trained import train
+        from .lesson.training import restarts as many
+        from .lesson.training.trained import train
 
-        v = self.view if epochs is None else self.view.with_key(f"training.epochs={epochs}")
+        session = self.session if epochs is None else self.session.with_key(f"training.epochs={epochs}")
         if restarts is None:
-            return TrainingResult(v, self.why, train(v).finish(progress))
-        number = option("restarts", restarts, 1, many.MOST)
-        runs, training = many.restart(v, number, progress)
+            return TrainingResult(session, self.why, train(session).finish(progress))
+        number = whole_number("restarts", restarts, 1, many.MOST)
+        runs, training = many.restart(session, number, progress)
         best = min(runs, key=many.rank)
-        groups = Step("Restarts", partial(many.restarts_step, v, runs, number))
+        groups = Step("Restarts", partial(many.restarts_step, session, runs, number))
         fields = {
             "loss": best.loss,
             "seed": best.seed,
@@ -186,12 +197,12 @@ class Lesson:
             "runs": lambda: [run._asdict() for run in runs],
         }
         title = f"The best run: seed {best.seed}"
-        return TrainingResult(v, self.why, training, fields, title, [groups], advises=False)
+        return TrainingResult(session, self.why, training, fields, title, [groups], advises=False)
 
     def compare(self, key: str, values: Iterable[object], progress: "Progress | None" = None) -> Result:
         """Train once for each value of a key, from the same start."""
-        from .lesson.trained import train
-        from .lesson.training import comparison
+        from .lesson.training.report import comparison
+        from .lesson.training.trained import train
 
         values = list(values)
         labels = list(map(str, values))
@@ -200,15 +211,15 @@ class Lesson:
                 "--compare needs a key and two different values or more, with decimal points, such as "
                 "training.learning_rate=0.1,1."
             )
-        if any(sets(setting, key) for setting in self.view.options.set):
+        if any(sets(setting, key) for setting in self.session.options.set):
             raise TutorError(f"--set {key} can have no effect, since --compare gives it other values.")
-        views = {label: self.view.with_setting(f"{key}={label}") for label in labels}
+        sessions = {label: self.session.with_setting(f"{key}={label}") for label in labels}
         results: dict[str, TrainingResult] = {}
-        for label, v in views.items():
-            training = train(v)
+        for label, session in sessions.items():
+            training = train(session)
             if any(result.interrupted for result in results.values()):
                 training.ending = "interrupted"  # it does not begin, but keeps its row
-            results[label] = TrainingResult(v, self.why, training.finish(progress), advises=False)
+            results[label] = TrainingResult(session, self.why, training.finish(progress), advises=False)
         step = Step(
             f"Comparing {key}", partial(comparison, {label: result.run for label, result in results.items()})
         )
@@ -225,23 +236,25 @@ class Lesson:
 
         A .py file runs in a child process, with a time limit. A function runs here, without one.
         """
-        from .marking import answers, marks
+        from .homework.marks import mark_code, mark_sheet, sheet_options
+        from .marking.layered_exercise import exercise_of
+        from .marking.sheets import AnswerSheet, from_arrays, read_sheet
 
         path = Path(work) if isinstance(work, str | os.PathLike) else None
         if callable(work) or (path and is_code(path)):
-            lesson, mark = self, marks.mark_code(self.view, path or work, function, style, timeout)
+            lesson = self
+            mark = mark_code(self.session, path or work, function, style, timeout)
         else:
-            if not (path or isinstance(work, Mapping | answers.Sheet)):
+            if path:
+                sheet = read_sheet(path)
+            elif isinstance(work, Mapping):
+                sheet = from_arrays(work, "answers")
+            elif isinstance(work, AnswerSheet):
+                sheet = work
+            else:
                 raise TutorError("Give a dict of answers, a function, or the path of a file.")
-            sheet = (
-                answers.read_sheet(path)
-                if path
-                else answers.from_arrays(work, "answers")
-                if isinstance(work, Mapping)
-                else work
-            )
-            lesson = Lesson(self.view.with_options(marks.sheet_options(sheet, self.view.options)), self.why)
-            mark = marks.mark_sheet(lesson.view, sheet)
+            lesson = Lesson(begin_again(self.session, sheet_options(sheet, self.session.options)), self.why)
+            mark = mark_sheet(exercise_of(lesson.session), sheet)
         result = Lesson(lesson.exercise(), self.why).result(
             [Step("Check", mark.blocks)], mark.fields(), mark.passed
         )
@@ -252,43 +265,40 @@ class Lesson:
         self, folder: str | Path, roster: str | Path | None = None, code: bool = False, **calling: Any
     ) -> ClassResult:
         """Mark every file in a folder. Python files run only with `code`; `calling` is as for `check`."""
-        from .marking.classroom import Marker
-        from .marking.roster import read_roster
+        from .homework.classroom import Marker
+        from .homework.roster import read_roster
 
         students, remark = read_roster(Path(roster)) if roster else ([], "")
         marker = Marker(self.exercise(), Path(folder), students, calling if code else None)
         return ClassResult(marker, self.why, [Path(roster)] if roster else [], remark)
 
-    def exercise(self) -> View:
-        """The view that work is set and marked by: no planted mistake, and the quiz's digits."""
-        v = self.view.without_mistake()
-        return (
-            v
-            if v.options.digits is not None or v.digits == v.scenario.quiz_digits
-            else v.seen(digits=v.scenario.quiz_digits)
-        )
+    def exercise(self) -> Session:
+        """The session that work is set and marked by: no planted mistake, and the quiz's digits."""
+        session = self.session.without_mistake()
+        if session.options.digits is not None or session.digits == session.scenario.quiz_digits:
+            return session
+        return session.seen(digits=session.scenario.quiz_digits)
 
     def worksheet(self) -> Result:
         """The exercise with blanks, and no answers."""
-        from .marking import exercise
+        from .homework.layered_worksheet import worksheet
+        from .marking.layered_exercise import exercise_of
 
-        v = self.exercise()
-        return Result(
-            partial(exercise.worksheet, v),
-            {"ask": lambda: list(map(standard_name, exercise.asked(v)))},
-            v.scenario.files,
-        )
+        session = self.exercise()
+        fields = {"ask": lambda: list(map(standard_name, exercise_of(session).asked))}
+        return Result(partial(worksheet, session), fields, session.scenario.files)
 
     def key(self) -> Result:
         """The worksheet's answers, worked out."""
-        from .marking import exercise
+        from .homework.layered_worksheet import key
+        from .marking.layered_exercise import exercise_of
 
-        v = self.exercise()
-        return Result(
-            partial(exercise.key, v),
-            {"answers": lambda: {standard_name(ref): v.values[ref] for ref in exercise.asked(v)}},
-            v.scenario.files,
-        )
+        session = self.exercise()
+
+        def answers() -> dict[str, float]:
+            return {standard_name(ref): session.values[ref] for ref in exercise_of(session).asked}
+
+        return Result(partial(key, session), {"answers": answers}, session.scenario.files)
 
     def hand_out(
         self,
@@ -303,15 +313,15 @@ class Lesson:
         Files that someone has filled in or edited stay, unless `force` is given. `tell` hears of them,
         and of a roster that is not Unicode.
         """
-        from .marking.handout import hand_out
-        from .marking.roster import read_roster
+        from .homework.handout import hand_out
+        from .homework.roster import read_roster
 
-        v = self.exercise()
+        session = self.exercise()
         students, remark = read_roster(Path(roster))
         if remark:
             tell(remark)
-        inputs = [*v.scenario.files, Path(roster)]
-        keys, kept = hand_out(v, students, Path(folder), format, inputs, force)
+        inputs = [*session.scenario.files, Path(roster)]
+        keys, kept = hand_out(session, students, Path(folder), format, inputs, force)
         if kept:
             tell(f"Kept {count(len(kept), 'file')} that may hold someone's work:\n{listed(kept)}")
         return len(students), keys

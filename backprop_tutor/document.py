@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from .engine.arrays import Array, quietly
 from .errors import printable
-from .formulas.expressions import Ref
-from .formulas.printing import Line, Span, maths, text_of
+from .graph.expressions import Ref
+from .notation.spans import Line, Span, maths, text_of
+from .notation.symbols import Letters
+
+Style = Literal["", "note", "good", "warning", "quiet", "item"]
+Words = str | Span | tuple[str | Span, ...]  # our own prose, a user's text or a symbol, or several of them
 
 
 class Paragraph(NamedTuple):
     line: Line
-    style: str = ""  # or "note", "good", "warning", "quiet", "item"
+    style: Style = ""
 
 
 class Code(NamedTuple):
     """A command or a program, to be copied as it stands."""
 
     text: str
+    explains: str = ""  # the name, if this is the command that explains one
 
 
 class Rules(NamedTuple):
@@ -32,6 +37,7 @@ class Worked(NamedTuple):
     sides: Sequence[Line]
     unit: int | None = None  # a presentation gives each unit a frame of its own
     label: str = ""
+    ref: Ref | None = None  # the entry that it works out, if it is one
 
 
 class Table(NamedTuple):
@@ -40,14 +46,14 @@ class Table(NamedTuple):
     caption: Line = ()
 
 
-class Node(NamedTuple):
+class Unit(NamedTuple):
     unit: int | None  # None stands for the units left out
     name: Span
     facts: Sequence[tuple[Span, Span]] = ()  # (name, number): its activation, then its δ
 
 
 class Diagram(NamedTuple):
-    columns: Mapping[int, tuple[str, Sequence[Node]]]  # by layer: a title and the units
+    columns: Mapping[int, tuple[str, Sequence[Unit]]]  # by layer: a title and the units
     layer: int | None = None  # whose units are lit
     edges: int | None = None  # the layer whose incoming edges are lit
     backward: bool = False
@@ -83,6 +89,25 @@ class Plot(NamedTuple):
 Block = Paragraph | Code | Rules | Worked | Table | Diagram | Plot
 
 
+def in_letters(block: Block, letters: Letters) -> Block:
+    """The block with a notation's own letters in its sentences, rules and headings."""
+
+    def changed(line: Line) -> Line:
+        return tuple(span.in_letters(letters) for span in line)
+
+    if not letters:
+        return block
+    if isinstance(block, Paragraph):
+        return block._replace(line=changed(block.line))
+    if isinstance(block, Rules):
+        return Rules(list(map(changed, block.lines)))
+    if isinstance(block, Worked):
+        return block._replace(sides=list(map(changed, block.sides)))
+    if isinstance(block, Table):
+        return block._replace(headers=list(map(changed, block.headers)), caption=changed(block.caption))
+    return block
+
+
 class Step(NamedTuple):
     title: str
     build: Callable[[], Iterable[Block]]  # called only if the step is shown
@@ -90,10 +115,18 @@ class Step(NamedTuple):
     layer: int | None = None
     results: Sequence[Ref] = ()  # the arrays that it works out
     example: int | None = None  # that it works, counted from 0
+    title_line: Line = ()  # the title again, where it holds a symbol
+
+    @property
+    def heading(self) -> Line:
+        return self.title_line or (literal(self.title),)
 
     @quietly
     def blocks(self) -> list[Block]:
         return list(self.build())
+
+    def in_letters(self, letters: Letters) -> "Step":
+        return self._replace(build=lambda: [in_letters(block, letters) for block in self.build()])
 
 
 class Document(NamedTuple):
@@ -106,45 +139,61 @@ class Document(NamedTuple):
     def numbered(self) -> Iterable[tuple[Step, str]]:
         return zip(self.steps, self.numbers or [""] * len(self.steps))
 
+    def in_letters(self, letters: Letters) -> "Document":
+        preface = [in_letters(block, letters) for block in self.preface]
+        return self._replace(preface=preface, steps=[step.in_letters(letters) for step in self.steps])
+
 
 def literal(text: str, role: str = "") -> Span:
     """A user's own text."""
     return Span(printable(text).replace("\n", " "), role)
 
 
-def prose(*parts: str | Span) -> Line:
-    """Our own sentences, with $mathematics$ and `code`. Pass a user's text as a Span."""
+def prose(*parts: Words) -> Line:
+    """Our own sentences, with $mathematics$ and `code`. Pass a user's text, or a value's symbol, as a Span."""
     spans: list[Span] = []
     for part in parts:
         if isinstance(part, Span):
             spans.append(part)
-            continue
-        for formula, code, words in re.findall(r"\$([^$]+)\$|`([^`]+)`|([^$`]+)", part):
-            spans += maths(formula) if formula else [Span(code or words, "code" if code else "")]
+        elif isinstance(part, tuple):
+            spans += prose(*part)
+        else:
+            spans += marked_up(part)
     return tuple(spans)
 
 
-def say(*parts: str | Span, style: str = "") -> Paragraph:
+def marked_up(text: str) -> Iterable[Span]:
+    for formula, code, words in re.findall(r"\$([^$]+)\$|`([^`]+)`|([^$`]+)", text):
+        if formula:
+            yield from maths(formula)
+        elif code:
+            yield Span(code, "code")
+        else:
+            yield Span(words)
+
+
+def say(*parts: Words, style: Style = "") -> Paragraph:
     return Paragraph(prose(*parts), style)
 
 
-def note(*parts: str | Span) -> Paragraph:
-    """What these particular numbers mean."""
+def note(*parts: Words) -> Paragraph:
+    """A paragraph on what these particular numbers mean."""
     return say(*parts, style="note")
 
 
-def rules(*formulas: str) -> Rules:
-    return Rules([maths(formula) for formula in formulas if formula])
+def rules(*formulas: str | Line) -> Rules:
+    """The block of these formulas, less any that is empty."""
+    return Rules([maths(formula) if isinstance(formula, str) else formula for formula in formulas if formula])
 
 
 def equation(name: Span, sides: Sequence[Line], unit: int | None = None) -> Worked:
-    """A side that only repeats another is left out."""
+    """The worked line, less any side that only repeats another."""
     texts = list(map(text_of, sides))
     kept = [side for k, side in enumerate(sides) if texts[k] not in (name.text, *texts[k + 1 :])]
     return Worked(name, kept, unit)
 
 
-def table(headers: Iterable[str | Span], rows: Iterable[Iterable[Any]], caption: str = "") -> Table:
-    """A header is prose. A cell is a Span, or plain text."""
+def table(headers: Iterable[Words], rows: Iterable[Iterable[Any]], caption: Words = "") -> Table:
+    """A Table whose headers are prose, and whose cells are Spans or plain text."""
     cells = [[literal(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
     return Table([prose(header) for header in headers], cells, prose(caption))

@@ -19,13 +19,19 @@ def listed(items: Iterable[object]) -> str:
     return "\n".join(f"    {item}" for item in items)
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest choice, or else all of them."""
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """The choice that the word may be a misspelling of; empty if there is none."""
     from difflib import get_close_matches
 
+    matches = get_close_matches(word[:60], list(choices), n=1)
+    return matches[0] if matches else ""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or else all of them."""
     choices = list(choices)
-    nearest = get_close_matches(word[:60], choices, n=1)
-    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from {either(choices)}."
+    meant = nearest(word, choices)
+    return f"Did you mean {meant}?" if meant else f"Choose from {either(choices)}."
 
 
 def quoted(text: str) -> str:

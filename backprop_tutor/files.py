@@ -5,6 +5,8 @@ from pathlib import Path
 
 from .errors import TutorError
 
+YAML_MEGABYTES = 16  # the limit on a scenario or an answers file
+
 
 def is_code(path: Path) -> bool:
     return path.suffix.lower() == ".py"

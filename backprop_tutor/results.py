@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .document import Document, Step, literal, note
-from .lesson.overview import preface
-from .lesson.view import View
+from .inputs.yaml_fields import pick
+from .lesson.layered.overview import preface
+from .lesson.session import Session
 from .render import formats
-from .scenario.fields import pick
 
 if TYPE_CHECKING:
     from .engine.training import Training
-    from .marking.classroom import Marker
+    from .homework.classroom import Marker
 
 
 def plain(value: Any) -> Any:
@@ -102,7 +102,7 @@ def alone(step: Step, fields: Mapping[str, Any]) -> Result:
 class TrainingResult(Result):
     def __init__(
         self,
-        v: View,
+        session: Session,
         why: str,
         training: "Training",
         extra: Mapping[str, Any] = {},
@@ -110,27 +110,25 @@ class TrainingResult(Result):
         after: Sequence[Step] = (),
         advises: bool = True,
     ) -> None:
-        from .lesson.advice import advice_figures
-        from .lesson.findings import findings
-        from .lesson.trained import Trained
-        from .lesson.training import recall_by_class, report, summary
-        from .lesson.trials import Trials, try_remedies
+        from .lesson.training.advice import advice_figures
+        from .lesson.training.findings import findings
+        from .lesson.training.report import recall_by_class, report, summary
+        from .lesson.training.trained import Trained
+        from .lesson.training.trials import Trials, try_remedies
 
-        self.run = run = Trained(v, training)
+        self.run = run = Trained(session, training)
         trials = cache(partial(try_remedies, run) if advises else Trials)
         self.summary = partial(summary, run, trials)  # the short form, which ends a lesson
-        network = v.network
+        network = session.network
         W, b = network.unpack(run.theta)
-        values = {f"W{l}": W[l] for l in W} | {
-            f"b{l}": b[l][:, 0] for l in b if network.layers[l].bias != "none"
-        }
+        values = {f"W{l}": W[l] for l in W} | {f"b{l}": b[l][:, 0] for l in b if network.layers[l].has_bias}
         fields = {
             "loss": run.loss,
             "accuracy": run.accuracy,
             "test_loss": run.test_loss,
             "test_accuracy": run.test_accuracy,
             "recall": partial(recall_by_class, run),
-            "dropped_rows": v.scenario.examples.dropped,
+            "dropped_rows": session.scenario.examples.dropped,
             "values": values,
             "updates": training.state.updates,
             "interrupted": training.ending == "interrupted",
@@ -141,10 +139,13 @@ class TrainingResult(Result):
             **extra,
         }
         document = Document(
-            v.scenario.title, preface(v, why), [Step(title, partial(report, run, trials)), *after]
-        )
+            session.scenario.title, preface(session, why), [Step(title, partial(report, run, trials)), *after]
+        ).in_letters(session.names.letters)
         super().__init__(
-            lambda: document, {"scenario": v.name, **fields}, v.scenario.files, lambda: not run.diverged
+            lambda: document,
+            {"scenario": session.name, **fields},
+            session.scenario.files,
+            lambda: not run.diverged,
         )
 
     def save(self, path: str | Path, force: bool = False) -> Path:
@@ -158,7 +159,7 @@ class TrainingResult(Result):
         target = Path(path)
         if self.interrupted and target.is_file():
             target = unused_name(target, "interrupted")
-        save(self.run.v.scenario, self.run.theta, target, force)
+        save(self.run.session.scenario, self.run.theta, target, force)
         return target
 
 
@@ -166,9 +167,9 @@ class ClassResult(Result):
     """The class at a glance. An export adds each student's feedback, and .csv gives the marks."""
 
     def __init__(self, marker: "Marker", why: str, roster: Sequence[Path], remark: str) -> None:
-        from .marking.classroom import class_step, commonest
+        from .homework.classroom import class_step, commonest
 
-        self.marker, self.marked, v = marker, marker.mark_all(), marker.v
+        self.marker, self.marked, session = marker, marker.mark_all(), marker.session
         self.rows = rows = [one.row for one in self.marked]
         passed = all(row.passed for row in rows)
         fields = {
@@ -176,15 +177,17 @@ class ClassResult(Result):
             "students": lambda: [row.figures() for row in rows],
             "commonest": commonest(self.marked),
         }
-        opening = preface(v, why)
+        opening = preface(session, why)
         if remark:
             opening.append(note(literal(remark)))
-        summary = Document(v.scenario.title, opening, [Step("The class", partial(class_step, self.marked))])
-        inputs = [*v.scenario.files, *roster, *(marker.folder / row.file for row in rows if row.file)]
+        summary = Document(
+            session.scenario.title, opening, [Step("The class", partial(class_step, self.marked))]
+        )
+        inputs = [*session.scenario.files, *roster, *(marker.folder / row.file for row in rows if row.file)]
         super().__init__(lambda: summary, fields, inputs, passed)
 
     def text(self, format: str = "terminal") -> str:
-        from .marking.classroom import marks_csv
+        from .homework.classroom import marks_csv
 
         format = pick(format, [*formats.FORMATS, "csv"], "format", formats.BY_ENDING)
         if format in ("terminal", "json"):

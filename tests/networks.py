@@ -44,7 +44,7 @@ def random_scenario(seed, depth=3, width=3, weights=1.0, inputs=1.0, whole=False
     """Any activation, loss, bias mode, penalty and reduction. `whole` numbers put units on their kinks."""
     random = Random(seed)
     loss = random.choice(list(LOSSES.values()))
-    hidden = [name for name, f in ACTIVATIONS.items() if f.slope]
+    hidden = [name for name, f in ACTIVATIONS.items() if not f.is_softmax]
     names = [
         *random.choices(hidden, k=random.randrange(depth)),
         loss.partner or random.choice(list(ACTIVATIONS)),

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from backprop_tutor import load
-from backprop_tutor.formulas.mistakes import MISTAKES
-from backprop_tutor.marking.styles import STYLES
+from backprop_tutor.models.layered.mistakes import MISTAKES
+from backprop_tutor.programs.styles import STYLES
 
 SOURCE = (Path(__file__).parent / "learner_code.py").read_text()
 BATCH = ("ng", "deeplearning-ai", "batch")

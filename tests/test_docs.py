@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from backprop_tutor import load
 from backprop_tutor.cli import main
-from backprop_tutor.formulas.mistakes import MISTAKES
+from backprop_tutor.models.layered.mistakes import MISTAKES
 from backprop_tutor.scenario.examples import DATA_KEYS
 from backprop_tutor.scenario.finding import COURSE
 from backprop_tutor.scenario.layers import LAYER_KEYS

@@ -10,15 +10,15 @@ from networks import harsh_scenario, random_scenario, wide_scenario
 from backprop_tutor import TutorError, load
 from backprop_tutor.document import Table, Worked
 from backprop_tutor.engine.optimizers import OPTIMIZERS
-from backprop_tutor.formulas.definitions import definition
-from backprop_tutor.formulas.digits import show
-from backprop_tutor.formulas.expressions import Ref
-from backprop_tutor.formulas.kinds import entries, in_order
-from backprop_tutor.formulas.mistakes import CATALOGUE
-from backprop_tutor.formulas.names import read_name
-from backprop_tutor.formulas.notations import NOTATIONS
-from backprop_tutor.formulas.spelling import LEVEL, to_ascii, to_latex
-from backprop_tutor.lesson.view import first_difference
+from backprop_tutor.models.layered.formulas import definition
+from backprop_tutor.notation.digits import show
+from backprop_tutor.graph.expressions import Ref
+from backprop_tutor.models.layered.kinds import entries, in_order
+from backprop_tutor.models.layered.mistakes import CATALOGUE
+from backprop_tutor.models.layered.typed_names import read_name
+from backprop_tutor.models.layered.notations import NOTATIONS
+from backprop_tutor.notation.print_latex import LEVEL, to_ascii, to_latex
+from backprop_tutor.lesson.session import first_difference
 
 
 def sigmoid(z):

@@ -9,8 +9,8 @@ from screens import flat
 from backprop_tutor import load
 from backprop_tutor.engine.activations import ACTIVATIONS
 from backprop_tutor.engine.losses import LOSSES
-from backprop_tutor.formulas.mistakes import MISTAKES
-from backprop_tutor.formulas.slips import SLIPS
+from backprop_tutor.models.layered.mistakes import MISTAKES
+from backprop_tutor.models.slips import SLIPS
 from backprop_tutor.scenario.finding import BUNDLED, COURSE
 
 

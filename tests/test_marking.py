@@ -10,9 +10,9 @@ import pytest
 from networks import ONE_STEP, wide_scenario
 
 from backprop_tutor import load
-from backprop_tutor.formulas.mistakes import MISTAKES
-from backprop_tutor.formulas.notations import NOTATIONS
-from backprop_tutor.marking.exercise import asked
+from backprop_tutor.models.layered.mistakes import MISTAKES
+from backprop_tutor.models.layered.notations import NOTATIONS
+from backprop_tutor.homework.worksheet import asked
 
 USUAL = (
     "z1",

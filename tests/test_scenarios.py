@@ -5,7 +5,7 @@ import pytest
 from networks import ONE_STEP
 
 from backprop_tutor import TutorError, load
-from backprop_tutor.scenario.numbers import read_number, read_typed, read_whole
+from backprop_tutor.inputs.numbers import read_number, read_typed, read_whole
 
 MATRIX, BIASES, RATE = "[[0.5, -0.3], [0.2, 0.8]]", "[0.1, -0.1]", "learning_rate: 0.5"
 

@@ -8,7 +8,7 @@ from networks import CSV, DATA, ONE_STEP
 
 from backprop_tutor import TutorError, load
 from backprop_tutor.engine.optimizers import OPTIMIZERS
-from backprop_tutor.formulas.mistakes import MISTAKES
+from backprop_tutor.models.layered.mistakes import MISTAKES
 
 # xor after 100 updates with η = 0.05, by PyTorch 2.13 in float64: W⁽¹⁾₁₁, b⁽²⁾₁ and the loss.
 PYTORCH = {

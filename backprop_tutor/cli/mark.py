@@ -8,7 +8,7 @@ import click
 
 from ..errors import TutorError
 from ..files import is_code
-from ..formulas.digits import count
+from ..notation.digits import count
 from ..render.formats import format_of
 from . import memory, options
 from .options import open_lesson, together
@@ -49,9 +49,10 @@ def check(
     run yourself.
     """
     from ..api import Lesson
-    from ..lesson.view import Options, open_view
-    from ..marking.answers import read_sheet
-    from ..marking.marks import sheet_options
+    from ..homework.marks import sheet_options
+    from ..lesson.opening import open_session
+    from ..lesson.options import Options
+    from ..marking.sheets import read_sheet
 
     is_folder = os.path.isdir(path)
     if (roster and not is_folder) or ((function or style) and not (is_folder or is_code(path))):
@@ -59,10 +60,10 @@ def check(
     sheet = None if is_folder or is_code(path) else read_sheet(path)
     chosen = sheet_options(sheet, Options(**given), scenario is None) if sheet else Options(**given)
     if scenario is not None:
-        lesson = Lesson(open_view(scenario, chosen), memory.choose(scenario)[1])
+        lesson = Lesson(open_session(scenario, chosen), memory.choose(scenario)[1])
     elif sheet and "scenario" in sheet.header:
         lesson = Lesson(
-            open_view(sheet.header.text("scenario"), chosen, path.parent), "named in the answers file"
+            open_session(sheet.header.text("scenario"), chosen, path.parent), "named in the answers file"
         )
     else:
         raise TutorError(
@@ -96,9 +97,9 @@ def quiz(
     a sheet and a blank answers file for each student, and the keys in FOLDER-keys.
     """
     lesson = open_lesson(scenario, {**given, "bug": None})
-    v = lesson.exercise()
+    session = lesson.exercise()
     if roster:
-        if not output or format == "json" or v.options.variant is not None:
+        if not output or format == "json" or session.options.variant is not None:
             raise TutorError(
                 "--roster needs -o FOLDER and a format for people. It gives each student a variant, "
                 "so leave out --variant."
@@ -108,18 +109,21 @@ def quiz(
             f"The sheets and answers files of {count(students, 'student')} are in {output}, and their keys "
             f"in {keys}. To mark them:"
         )
-        marking = v.command(
+        marking = session.command(
             "check", str(output), then=["--roster", str(roster), "-o", "marks.csv"], digits=None, bug=None
         )
         tell(f"    {marking}")
     elif output:
         key = output.with_name(f"{output.stem}-key{output.suffix}") if output.name else output
-        check_output(format, output, force, v.scenario.files, beside=key)
+        check_output(format, output, force, session.scenario.files, beside=key)
         emit(lesson.worksheet(), format, output, force)
         emit(lesson.key(), format or format_of(output), key, force)
     elif format not in (None, "terminal"):
         emit(lesson.worksheet(), format)
     else:
-        from .questions import Quiz
+        from ..homework.layered_worksheet import givens
+        from ..lesson.layered.overview import preface
+        from ..marking.layered_exercise import exercise_of
+        from .terminal_quiz import Quiz
 
-        Quiz(v, lesson.why).run()
+        Quiz(exercise_of(session)).run([*preface(session, lesson.why), *givens(session)])

@@ -69,7 +69,8 @@ output = together(
 
 def open_lesson(name: str | None, options: dict[str, Any]) -> "Lesson":
     from ..api import Lesson
-    from ..lesson.view import Options, open_view
+    from ..lesson.opening import open_session
+    from ..lesson.options import Options
 
     name, why = memory.choose(name)
-    return Lesson(open_view(name, Options(**options)), why)
+    return Lesson(open_session(name, Options(**options)), why)

@@ -14,7 +14,7 @@ from ..errors import printable
 from ..render.formats import format_of
 
 if TYPE_CHECKING:
-    from ..formulas.printing import Line
+    from ..notation.spans import Line
     from ..results import Result
 
 
@@ -39,9 +39,9 @@ def is_interactive() -> bool:
 
 
 def for_stream(text: str, stream: TextIO) -> str:
-    from ..formulas.spelling import to_ascii
+    from ..notation.print_ascii import text_in_ascii
 
-    return text if "utf" in (stream.encoding or "").lower() else to_ascii(text)
+    return text if "utf" in (stream.encoding or "").lower() else text_in_ascii(text)
 
 
 def tell(message: str) -> None:

@@ -13,7 +13,7 @@ import click
 from rich.console import Console, ScreenContext
 from rich.control import Control
 
-from ..formulas.printing import Line, Span
+from ..notation.spans import Line, Span
 from ..render.colour import Terminal, segments
 from ..render.layout import Layout, width_of
 from ..render.terminal import layout_for

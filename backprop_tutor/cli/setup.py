@@ -20,10 +20,10 @@ from .output import emit, tell
 def list_(mistakes: bool, format: str | None, output: Path | None, force: bool) -> None:
     """List the bundled scenarios."""
     from ..document import Code, Step, literal, say, table
-    from ..formulas.mistakes import MISTAKES
-    from ..formulas.slips import SLIPS
+    from ..inputs.yaml_tree import read_tree
+    from ..models.layered.mistakes import MISTAKES
+    from ..models.slips import SLIPS
     from ..results import alone
-    from ..scenario.tree import read_tree
 
     if mistakes:
         found = {id: m.story for id, m in MISTAKES.items()} | {id: slip.story for id, slip in SLIPS.items()}
@@ -82,8 +82,9 @@ def new(
     With --from and a data file, it is a network that learns from that file.
     """
     from ..api import load
-    from ..marking.exercise import blank_answers, blank_function
+    from ..homework.blank_answers import blank_answers
     from ..outputs import check_outputs, write_output
+    from ..programs.starter import blank_function
     from ..scenario.writer import starter
 
     if (answers and is_code(file)) or (style and not is_code(file)):
@@ -97,20 +98,26 @@ def new(
         if answers or is_code(file)
         else load(source or BUNDLED / "template.yaml", **given)
     )
-    v = lesson.view
-    check_outputs([file], v.scenario.files, force)
+    session = lesson.session
+    check_outputs([file], session.scenario.files, force)
     if answers:
         text, then = blank_answers(lesson.exercise(), file.parent), join(["tutor", "check", str(file)])
     elif is_code(file):
-        then = v.command("check", str(file))
-        text = blank_function(v, style or "plain", then)
+        then = session.command("check", str(file))
+        text = blank_function(session.network, style or "plain", then)
     else:
         changed = any(value not in (None, ()) for value in given.values())
         scenario = (
-            v.with_key(f"notation={v.notation.name}").with_key(f"focus={v.rows[v.focus] + 1}").scenario
+            session.with_key(f"notation={session.names.notation.name}")
+            .with_key(f"focus={session.rows[session.focus] + 1}")
+            .scenario
             if changed
-            else v.scenario
+            else session.scenario
         )
-        text, then = starter(scenario, v.state.theta, file.parent, changed), join(["tutor", "run", str(file)])
+        text, then = (
+            starter(scenario, session.state.theta, file.parent, changed),
+            join(["tutor", "run", str(file)]),
+        )
     write_output(file, text)
-    tell(f"Wrote {file}{f' for the scenario {v.name}' * (answers or is_code(file))}. Edit it, then: {then}")
+    written = f"{file} for the scenario {session.name}" if answers or is_code(file) else file
+    tell(f"Wrote {written}. Edit it, then: {then}")

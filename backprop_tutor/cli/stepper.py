@@ -9,13 +9,14 @@ import numpy as np
 
 from ..document import Block, Code, Paragraph, Step, literal, say, table
 from ..errors import TutorError
-from ..formulas.notations import NOTATIONS
-from ..formulas.printing import Line, Span
-from ..lesson.explain import explain_value
-from ..lesson.overview import preface, recipe
+from ..lesson.layered.explain import LayerExplanation
+from ..lesson.layered.overview import preface, recipe
+from ..lesson.layered.walkthrough import PHASES, inner_layer, phase_named, select
+from ..lesson.session import Session
 from ..lesson.topics import topic
-from ..lesson.view import View
-from ..lesson.walkthrough import PHASES, inner_layer, phase_named, select
+from ..models.layered.kinds import LayerRef
+from ..models.layered.notations import NOTATIONS
+from ..notation.spans import Line, Span
 from ..render.layout import Layout
 from ..render.pages import Page, pages
 from ..scenario.settings import is_key
@@ -40,30 +41,35 @@ class Action(NamedTuple):
 
 def as_keys(block: Block) -> Block:
     """Here a key does what a command would, and sees what has been changed since the start."""
-    if isinstance(block, Code) and (match := re.match(r"tutor explain '?([^ ']+)", block.text)):
-        return say("Press `e`, and type ", literal(match[1], "code"), ".")
+    if isinstance(block, Code) and block.explains:
+        return say("Press `e`, and type ", literal(block.explains, "code"), ".")
     return block
 
 
 class Stepper:
     def __init__(
-        self, view: View, screen: Screen, why: str = "", layer: int | None = None, phase: str | None = None
+        self,
+        session: Session,
+        screen: Screen,
+        why: str = "",
+        layer: int | None = None,
+        phase: str | None = None,
     ) -> None:
         self.screen, self.why, self.phase = screen, why, phase_named(phase)
-        self.layer = inner_layer(view, layer)
+        self.layer = inner_layer(session.names, layer)
         self.at = self.page = 0
         self.hiding = self.revealed = False
-        self.message, self.opened = "", view
-        self.load(view)
+        self.message, self.opened = "", session
+        self.load(session)
 
-    def load(self, view: View) -> None:
-        """Show another view, from the step that corresponds to the present one."""
-        self.layer = self.layer if self.layer is None else min(self.layer, view.network.n)
+    def load(self, session: Session) -> None:
+        """Show another session, from the step that corresponds to the present one."""
+        self.layer = self.layer if self.layer is None else min(self.layer, session.network.n)
         steps, numbers = select(
-            view, None if self.layer is None else view.symbols.layer(self.layer), self.phase
+            session, None if self.layer is None else session.names.layer(self.layer), self.phase
         )
         if self.layer is None and self.phase is None:
-            steps, numbers = [*steps, Step("The recipe", partial(recipe, view))], [*numbers, ""]
+            steps, numbers = [*steps, Step("The recipe", partial(recipe, session))], [*numbers, ""]
         if hasattr(self, "steps"):
             old = self.steps[self.at]
             alike = [
@@ -71,14 +77,17 @@ class Stepper:
                 for k, s in enumerate(steps)
             ]
             self.at = alike.index(max(alike))
-        self.view, self.revealed = view, False
+        self.session, self.revealed = session, False
         self.steps: list[Step] = steps
         self.numbers = numbers
         self.built: dict[int, list[Block]] = {}
 
+    def as_shown(self, step: Step) -> list[Block]:
+        return [as_keys(block) for block in step.in_letters(self.session.names.letters).blocks()]
+
     def blocks(self, at: int) -> list[Block]:
         if at not in self.built:
-            self.built[at] = list(map(as_keys, self.steps[at].blocks()))
+            self.built[at] = self.as_shown(self.steps[at])
             if self.is_improvised and any(isinstance(block, Code) for block in self.built[at]):
                 self.built[at].append(say(IMPROVISED, style="quiet"))
         return self.built[at]
@@ -86,34 +95,38 @@ class Stepper:
     @property
     def is_improvised(self) -> bool:
         """Options apply in a fixed order, so they cannot retrace changes made between updates."""
-        v = self.view
-        has_moved = v.state is not self.opened.state
-        return v.options.set != self.opened.options.set or (has_moved and not all(map(is_key, v.options.set)))
+        session = self.session
+        has_moved = session.state is not self.opened.state
+        return session.options.set != self.opened.options.set or (
+            has_moved and not all(map(is_key, session.options.set))
+        )
 
     @property
-    def here(self) -> View:
+    def here(self) -> Session:
         """With the example on this page in focus, which under --example all may be any."""
         example = self.steps[self.at].example
         return (
-            self.view
-            if example is None or example == self.view.focus
-            else self.view.seen(example=example + 1)
+            self.session
+            if example is None or example == self.session.focus
+            else self.session.seen(example=example + 1)
         )
 
     def top(self, layout: Layout) -> list[Line]:
         return [
-            line for block in preface(self.view, self.why, brief=True) for line in layout.paragraph(block, 0)
+            line
+            for block in preface(self.session, self.why, brief=True)
+            for line in layout.paragraph(block, 0)
         ][:4]
 
     def cut(self, step: Step, blocks: Sequence[Block], hide: bool = False) -> list[Page]:
         whole = self.screen.layout(0)
-        reserved = len(self.top(whole)) + len(whole.heading(step.title)) + 2
+        reserved = len(self.top(whole)) + len(whole.heading(step.heading)) + 2
         return pages(step, blocks, self.screen.layout(reserved), hide)
 
     def pages(self) -> list[Page]:
         return self.cut(self.steps[self.at], self.blocks(self.at), self.hiding)
 
-    def draw(self, title: str, aside: str, lines: Sequence[Line], footer: Line | None = None) -> None:
+    def draw(self, title: Line, aside: str, lines: Sequence[Line], footer: Line | None = None) -> None:
         layout = self.screen.layout(0)
         keys = next((text for text in FOOTERS if len(text) < layout.width), FOOTERS[-1])
         bottom = [layout.spell(footer or (Span(keys, "quiet"),))]
@@ -135,7 +148,7 @@ class Stepper:
             filter(None, [self.numbers[self.at], f"{self.page + 1}/{len(found)}" if len(found) > 1 else ""])
         )
         self.draw(
-            self.steps[self.at].title, aside, page.to_predict or () if self.asking else page.lines, footer
+            self.steps[self.at].heading, aside, page.to_predict or () if self.asking else page.lines, footer
         )
 
     def go(self, at: int, page: int = 0) -> None:
@@ -157,10 +170,10 @@ class Stepper:
 
     def jump(self, phase: str | None, layer: int | None) -> None:
         """To the nearest thing to this phase of this layer, leaving any --layer or --phase behind."""
-        l = inner_layer(self.view, layer)
+        l = inner_layer(self.session.names, layer)
         phase = phase or self.steps[self.at].phase
         self.layer, self.phase = 0 if l == 0 else None, None
-        self.load(self.view)
+        self.load(self.session)
         fits = [(l in (None, step.layer), step.phase == phase) for step in self.steps]
         self.go(fits.index(max(fits)))
 
@@ -170,18 +183,22 @@ class Stepper:
             self.jump(phase_named(word or None), int(number[0]) if number else None)
 
     def other_example(self, by: int) -> None:
-        self.load(self.view.seen(example=(self.view.focus + by) % self.view.m + 1))
-        self.message = f"Example {self.view.focus + 1} of {self.view.m:,}."
+        self.load(self.session.seen(example=(self.session.focus + by) % self.session.m + 1))
+        self.message = f"Example {self.session.focus + 1} of {self.session.m:,}."
 
     def other_notation(self) -> None:
         names = list(NOTATIONS)
-        self.load(self.view.seen(notation=names[(names.index(self.view.notation.name) + 1) % len(names)]))
-        self.message = f"Notation: {self.view.notation.name}."
+        self.load(
+            self.session.seen(
+                notation=names[(names.index(self.session.names.notation.name) + 1) % len(names)]
+            )
+        )
+        self.message = f"Notation: {self.session.names.notation.name}."
 
     def apply(self) -> None:
-        if not np.isfinite(self.view.update.afterwards.loss):
+        if not np.isfinite(self.session.values[LayerRef("loss_new", self.session.network.n)]):
             raise TutorError("This update overflows, so it is not applied. Change the learning rate with c.")
-        self.load(self.view.at(self.view.update.after))
+        self.load(self.session.at(self.session.values.after))
         self.go(int(self.steps[0].phase == ""))
 
     def toggle_hiding(self) -> None:
@@ -190,7 +207,7 @@ class Stepper:
 
     def change(self) -> None:
         if setting := self.screen.ask("Change (x=[1,1] or training.learning_rate=2):", self.show):
-            old, new = self.view, (self.view if is_key(setting) else self.here).with_setting(setting)
+            old, new = self.session, (self.session if is_key(setting) else self.here).with_setting(setting)
             self.load(new.seen(example="all") if old.options.example == "all" else new)
             if is_key(setting) and new.state is not old.state:
                 kept = np.array_equal(new.state.theta, old.state.theta)
@@ -198,8 +215,8 @@ class Stepper:
 
     def explain(self, redraw: Callable[[Line], None]) -> None:
         if name := self.screen.ask("Explain (a name from the screen):", redraw):
-            v = self.here
-            self.aside(topic(name, v) or explain_value(v, name)[0])
+            session = self.here
+            self.aside(topic(name, session) or LayerExplanation(session.pen, name).step())
 
     def help(self) -> None:
         self.aside(
@@ -208,9 +225,9 @@ class Stepper:
 
     def aside(self, step: Step) -> None:
         """Page through one more step, then return to where we were."""
-        blocks, page = list(map(as_keys, step.blocks())), 0
+        blocks, page = self.as_shown(step), 0
         while 0 <= page < len(found := self.cut(step, blocks)):
-            draw = partial(self.draw, step.title, f"{page + 1}/{len(found)}", found[page].lines)
+            draw = partial(self.draw, step.heading, f"{page + 1}/{len(found)}", found[page].lines)
             draw((Span("space next  b back  e explain  escape returns", "quiet"),))
             key = self.screen.key()
             if key in ("escape", "q", "?"):

@@ -4,10 +4,11 @@ import time
 from contextlib import suppress
 
 from ..api import Lesson
-from ..formulas.digits import percent, show
-from ..formulas.printing import Span
-from ..lesson.trained import Trained, train
-from ..lesson.training import curves_of, loss_plot, picture
+from ..document import literal
+from ..lesson.training.report import curves_of, loss_plot, picture
+from ..lesson.training.trained import Trained, train
+from ..notation.digits import percent, show
+from ..notation.spans import Span
 from ..render.layout import Layout, gap, width_of
 from ..results import TrainingResult
 from .screen import Screen, full_screen
@@ -23,26 +24,24 @@ def draw(screen: Screen, run: Trained) -> None:
     panels = [half.lines([plot]) for plot in plots]
     rows = [[panel[k] if k < len(panel) else () for panel in panels] for k in range(max(map(len, panels)))]
     body = [sum(((*line, gap(half.width - width_of(line))) for line in row), ()) for row in rows]
-    status = (
-        f"epoch {training.state.updates // training.data.per_epoch:,}, cost {show(run.loss, run.v.digits)}"
-    )
+    status = f"epoch {training.state.updates // training.data.per_epoch:,}, cost {show(run.loss, run.session.digits)}"
     if run.accuracy is not None:
         status += f", accuracy {percent(run.accuracy)}"
     footer = (Span("any key pauses and opens the stepper here  q stops", "quiet"),)
-    screen.draw([*layout.heading(f"Training · {run.v.name}", status), *body], [footer])
+    screen.draw([*layout.heading((literal(f"Training · {run.session.name}"),), status), *body], [footer])
 
 
 def watch_training(lesson: Lesson) -> TrainingResult:
-    training = train(lesson.view)
+    training = train(lesson.session)
     with suppress(KeyboardInterrupt), full_screen() as screen:
         while not training.ending:
             due = time.monotonic() + FRAME
-            draw(screen, Trained(lesson.view, training))
+            draw(screen, Trained(lesson.session, training))
             key = screen.key(max(due - time.monotonic(), 0))
             if key == "q":
                 break
             if key not in (None, "resize"):
-                Stepper(lesson.view.at(training.state), screen, "paused; q resumes").run()
+                Stepper(lesson.session.at(training.state), screen, "paused; q resumes").run()
             training.advance()
     training.ending = training.ending or "interrupted"
-    return TrainingResult(lesson.view, lesson.why, training)
+    return TrainingResult(lesson.session, lesson.why, training)

@@ -12,8 +12,7 @@ class Activation(NamedTuple):
     name: str
     symbol: str
     value: Callable[[Array], Array]
-    # f′ from (z, a). None where the outputs depend on each other, so that a Jacobian is due.
-    slope: Callable[[Array, Array], Array] | None
+    slope: Callable[[Array, Array], Array]  # f′, from (z, a)
     definition: str
     derivative: str
     facts: str
@@ -21,6 +20,7 @@ class Activation(NamedTuple):
     by_hand: Callable[[Any], Any] | None = None
     kinked: bool = False  # no derivative at z = 0
     saturates: bool = False
+    is_softmax: bool = False  # its outputs depend on each other, so it has a Jacobian in place of a slope
     aliases: tuple[str, ...] = ()
 
 
@@ -101,11 +101,12 @@ ACTIVATIONS = {
             "softmax",
             "softmax",
             value=softmax,
-            slope=None,
+            slope=lambda z, a: a * (1 - a),  # only the Jacobian's diagonal
             definition="aⱼ = exp(zⱼ) / Σₖ exp(zₖ)",
             derivative="∂a/∂z = diag(a) − a aᵀ",
             facts="It turns scores into probabilities that sum to 1. Raising one score lowers every other "
             "output, so its derivative is a matrix, the Jacobian, and not one slope for each unit.",
+            is_softmax=True,
         ),
     )
 }

@@ -4,7 +4,7 @@ A layer's values are units × examples. Restarts add a last axis, with one entry
 """
 
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ R = TypeVar("R")
 EPSILON = float(np.finfo(float).eps)
 # On a small array, NumPy takes as long to convert a Python 1 as to add it.
 ONE = np.array(1.0)
+CLEAR_OF_NOISE = 1e-10  # no sum of ordinary weights leaves this much by rounding alone
 
 
 def dot(A: Array, B: Array) -> Array:
@@ -34,15 +35,31 @@ def T(A: Array) -> Array:
     return A.swapaxes(0, 1)
 
 
+def in_columns(rows: Array, theta: Array) -> Array:
+    """Examples that were a row each, as a column each. Where θ holds several runs, all share them."""
+    return rows.T if theta.ndim == 1 else rows.T[:, :, None]
+
+
+@lru_cache(maxsize=16)
+def column_of_ones(size: int, axes: int) -> Array:
+    return np.ones((size, 1, 1)[:axes])
+
+
+def sum_of_columns(A: Array) -> Array:
+    """One column that adds up all of A's, for each run. A product with ones is quicker than `sum`."""
+    return dot(A, column_of_ones(A.shape[1], A.ndim))
+
+
 def without_noise(z: Array, W: Array, a: Array, b: Array) -> Array:
     """z = Wa + b, with 0 wherever its terms cancel to within their own rounding."""
-    if np.abs(z).min() > 1e-10:
+    if np.abs(z).min() > CLEAR_OF_NOISE:
         return z
-    return np.where(np.abs(z) < 2 * EPSILON * (dot(np.abs(W), np.abs(a)) + np.abs(b)), 0.0, z)
+    size_of_terms = dot(np.abs(W), np.abs(a)) + np.abs(b)
+    return np.where(np.abs(z) < 2 * EPSILON * size_of_terms, 0.0, z)
 
 
 def quietly(function: Callable[P, R]) -> Callable[P, R]:
-    """Silence NumPy's warnings: 1/(1 + e¹⁰⁰⁰) overflows on its way to the right answer, 0."""
+    """The function without NumPy's warnings: 1/(1 + e¹⁰⁰⁰) overflows on its way to the right answer, 0."""
 
     @wraps(function)
     def quiet(*args: P.args, **kwargs: P.kwargs) -> R:

@@ -1,140 +1,84 @@
-"""Backpropagation on one page: the equations, then the two loops that apply them.
+"""Backpropagation on one page: forward, backward, update.
 
-Each equation computes one value of layer l from the Trace t. Arrays have a row for each unit and a
-column for each example, so z = Wa + b serves a whole batch.
+Layers are numbered from 1 to n, and z[2] is z⁽²⁾. It has a row for each unit and a column for each
+example, so one matrix product serves a whole batch. W[l] has a row for each unit of layer l, and a column
+for each unit of the layer before. E is the loss of one example, and J the cost of the batch.
+
+dot(A, B) is the matrix product AB, T(A) is the transpose, and * multiplies entry by entry.
 """
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
-
-from .arrays import T, dot, without_noise
-from .network import Equation, Network, Trace
+from .arrays import Array, T, dot, sum_of_columns, without_noise
+from .network import ByLayer, Network
 
 
-def weighted_sum(t: Trace, l: int) -> Any:
-    """z⁽ˡ⁾ = W⁽ˡ⁾a⁽ˡ⁻¹⁾ + b⁽ˡ⁾"""
-    return dot(t.W[l], t.a[l - 1]) + t.b[l]
+def forward(network: Network, W: ByLayer, b: ByLayer, x: Array) -> tuple[ByLayer, ByLayer]:
+    """The weighted sums z and the activations a of every layer, for the inputs x."""
+    z = {}
+    a = {0: x}
+    for l, f in network.f.items():
+        z[l] = dot(W[l], a[l - 1]) + b[l]
+        if f.kinked:  # 0.1 + 0.2 − 0.3 must be exactly 0, or it would switch a ReLU on
+            z[l] = without_noise(z[l], W[l], a[l - 1], b[l])
+        a[l] = f.value(z[l])
+    return z, a
 
 
-def weighted_sum_to_a_kink(t: Trace, l: int) -> Any:
-    """The same, but 0.1 + 0.2 − 0.3 must be 0 and not 5.6e-17, which would switch a ReLU on"""
-    return without_noise(weighted_sum(t, l), t.W[l], t.a[l - 1], t.b[l])
+def cost(network: Network, W: ByLayer, z: ByLayer, a: ByLayer, y: Array) -> tuple[Array, Array, Array]:
+    """Each example's loss E, the penalty c·ΣW², and the cost J = mean of E + penalty."""
+    n = network.n
+    m = network.divisor(y)
+    E = network.loss.terms(z[n], a[n], y).sum(axis=0)
+    penalty = network.penalty(W)
+    J = E.sum(axis=0) / m + penalty
+    return E, penalty, J
 
 
-def activation(t: Trace, l: int) -> Any:
-    """a⁽ˡ⁾ = f(z⁽ˡ⁾)"""
-    return t.f[l].value(t.z[l])
+def backward(network: Network, W: ByLayer, z: ByLayer, a: ByLayer, y: Array) -> ByLayer:
+    """The error signal δ = ∂E/∂z of every layer, for the targets y."""
+    n = network.n
+    delta = {n: output_delta(network, z[n], a[n], y)}
+    for l in range(n - 1, 0, -1):
+        dE_da = dot(T(W[l + 1]), delta[l + 1])  # one term for each unit that a⁽ˡ⁾ feeds
+        delta[l] = dE_da * network.f[l].slope(z[l], a[l])
+    return delta
 
 
-def losses(t: Trace, n: int) -> Any:
-    """E for each example"""
-    return t.network.loss.terms(t.z[n], t.a[n], t.y).sum(axis=0)
+def output_delta(network: Network, z: Array, a: Array, y: Array) -> Array:
+    """δ of the output layer, from that layer's z and a."""
+    f = network.f[network.n]
+    delta: Array
+    if network.cancels(network.n):  # in a cross-entropy, f′(z) cancels against ∂E/∂a
+        delta = a - y
+    elif f.is_softmax:  # each z moves every output: δ = (diag(a) − aaᵀ) ∂E/∂a
+        dE_da = network.loss.derivative(z, a, y)
+        delta = a * (dE_da - (a * dE_da).sum(axis=0))
+    else:
+        dE_da = network.loss.derivative(z, a, y)
+        delta = dE_da * f.slope(z, a)
+    return delta
 
 
-def output_error(t: Trace, n: int) -> Any:
-    """∂E/∂ŷ, from the loss"""
-    return t.network.loss.derivative(t.z[n], t.a[n], t.y)
-
-
-def hidden_error(t: Trace, l: int) -> Any:
-    """∂E/∂a⁽ˡ⁾ = W⁽ˡ⁺¹⁾ᵀδ⁽ˡ⁺¹⁾: one term for each unit that a⁽ˡ⁾ feeds"""
-    return dot(T(t.W[l + 1]), t.delta[l + 1])
-
-
-def slope(t: Trace, l: int) -> Any:
-    """f′(z⁽ˡ⁾); softmax has none"""
-    f_prime = t.f[l].slope
-    return f_prime and f_prime(t.z[l], t.a[l])
-
-
-def delta(t: Trace, l: int) -> Any:
-    """δ⁽ˡ⁾ = ∂E/∂z⁽ˡ⁾ = ∂E/∂a⁽ˡ⁾ ⊙ f′(z⁽ˡ⁾)"""
-    return t.da[l] * t.slope[l]
-
-
-def softmax_delta(t: Trace, n: int) -> Any:
-    """δ = (diag(a) − aaᵀ) ∂E/∂a"""
-    return t.a[n] * (t.da[n] - (t.a[n] * t.da[n]).sum(axis=0))
-
-
-def cross_entropy_delta(t: Trace, n: int) -> Any:
-    """δ = ŷ − y, since f′ cancels against ∂E/∂ŷ"""
-    return t.a[n] - t.y
-
-
-def weight_gradient(t: Trace, l: int) -> Any:
-    """∂E/∂W⁽ˡ⁾ = δ⁽ˡ⁾a⁽ˡ⁻¹⁾ᵀ; the product also sums over the examples"""
-    return dot(t.delta[l], T(t.a[l - 1]))
-
-
-def bias_gradient(t: Trace, l: int) -> Any:
-    """∂E/∂b⁽ˡ⁾ = δ⁽ˡ⁾·1, since a bias is a weight on an input of 1"""
-    return dot(t.delta[l], t.ones)
-
-
-def shared_bias_gradient(t: Trace, l: int) -> Any:
-    """One bias that feeds a whole layer collects the δ of every unit"""
-    return bias_gradient(t, l).sum(axis=0, keepdims=True).repeat(len(t.b[l]), axis=0)
-
-
-def batch_weight_gradient(t: Trace, l: int) -> Any:
-    """∂J/∂W = mean of ∂E/∂W, + 2cW from the penalty cΣW²"""
-    mean = t.dW_sum[l] * t.one_over_m
-    return mean + 2 * t.network.c * t.W[l] if t.network.c else mean
-
-
-class Equations(NamedTuple):
-    """The equation for each value of one layer. These defaults are a hidden layer's."""
-
-    z: Equation = weighted_sum
-    a: Equation = activation
-    losses: Equation = losses
-    da: Equation = hidden_error
-    slope: Equation = slope
-    delta: Equation = delta
-    dW_sum: Equation = weight_gradient
-    db_sum: Equation = bias_gradient
-    dW: Equation = batch_weight_gradient
-    db: Equation = lambda t, l: t.db_sum[l] * t.one_over_m  # biases are not penalised
-    rate: Equation = lambda t, l: t.network.learning_rate  # η in θ ← θ − η ∂J/∂θ
-
-
-def equations_of(network: Network) -> dict[int, Equations]:
-    chosen = {}
+def gradients(network: Network, W: ByLayer, a: ByLayer, delta: ByLayer) -> tuple[ByLayer, ByLayer]:
+    """∂J/∂W and ∂J/∂b of every layer: the mean of the examples' gradients, plus the penalty's."""
+    one_over_m = 1 / network.divisor(a[0])
+    dW = {}
+    db = {}
     for l, layer in network.layers.items():
-        own: dict[str, Equation] = {"db_sum": shared_bias_gradient} if layer.bias == "shared" else {}
-        if layer.activation.kinked:
-            own["z"] = weighted_sum_to_a_kink
-        if l == network.n:
-            own["da"] = output_error
-        if network.cancels(l):
-            own["delta"] = cross_entropy_delta
-        elif layer.activation.slope is None:
-            own["delta"] = softmax_delta
-        chosen[l] = Equations(**{**own, **layer.equations})
-    return chosen
+        dW[l] = dot(delta[l], T(a[l - 1])) * one_over_m  # the product adds up δ·a over the examples
+        if network.c:
+            dW[l] = dW[l] + 2 * network.c * W[l]
+
+        total = sum_of_columns(delta[l])  # a bias is a weight on an input of 1
+        if layer.shares_bias:  # one bias for the whole layer collects the δ of every unit
+            total[:] = total.sum(axis=0)
+        db[l] = total * one_over_m
+    return dW, db
 
 
-def forward(t: Trace, equations: Mapping[int, Equations]) -> None:
-    for l, equation in equations.items():
-        t.z[l] = equation.z(t, l)
-        t.a[l] = equation.a(t, l)
+def update(theta: Array, eta: Array, direction: Array) -> None:
+    """Take one step, in place: θ ← θ − η·direction.
 
-
-def backward(t: Trace, equations: dict[int, Equations]) -> None:
-    for l, equation in reversed(equations.items()):
-        if equation.delta is not cross_entropy_delta:  # which needs neither factor
-            t.da[l] = equation.da(t, l)
-            t.slope[l] = equation.slope(t, l)
-        t.delta[l] = equation.delta(t, l)
-        t.dW_sum[l] = equation.dW_sum(t, l)
-        t.db_sum[l] = equation.db_sum(t, l)
-        t.dW[l] = equation.dW(t, l)
-        t.db[l] = equation.db(t, l)
-
-
-def cost(t: Trace, E: Any) -> tuple[Any, Any]:
-    """J = mean of E + penalty, and the penalty alone"""
-    c = t.network.c
-    penalty = c * sum((W**2).sum(axis=(0, 1)) for W in t.W.values()) if c else 0.0
-    return E.sum(axis=0) / t.m + penalty, penalty
+    θ holds every W and b, end to end. In plain gradient descent the direction is the gradient ∂J/∂θ.
+    descent.py repeats forward, backward, gradients and update for each batch.
+    """
+    theta -= eta * direction

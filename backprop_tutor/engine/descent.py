@@ -1,19 +1,18 @@
-"""Gradient descent: the loop that both training and the walkthrough's single update run."""
+"""Gradient descent: backprop.py's steps, repeated for each batch."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from itertools import repeat
 from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, quietly
-from .backprop import backward, cost, equations_of, forward
+from .arrays import Array, in_columns, quietly
+from .backprop import backward, cost, forward, gradients, update
 from .draws import shuffled
-from .network import Network, Trace
+from .network import ByLayer, Network
 
-Batch = tuple[Array, Array]
+Batch = tuple[Array, Array]  # inputs and targets
 
 
 class Data(NamedTuple):
@@ -26,23 +25,32 @@ class Data(NamedTuple):
 
     @property
     def per_epoch(self) -> int:
-        return -(-len(self.x) // (self.batch_size or len(self.x)))
+        """The number of updates that it takes to see every example."""
+        whole, left_over = divmod(len(self.x), self.batch_size or len(self.x))
+        return whole + 1 if left_over else whole
 
     def rows(self, start: int, count: int) -> Iterator[Array | slice]:
         """Which examples each of `count` updates takes, after `start` updates."""
-        size, per_epoch, order = self.batch_size or len(self.x), self.per_epoch, None
-        for update in range(start, start + count):
-            epoch, k = divmod(update, per_epoch)
-            part = slice(k * size, (k + 1) * size)
-            if self.shuffle is not None and per_epoch > 1 and (order is None or k == 0):
+        size = self.batch_size or len(self.x)
+        per_epoch = self.per_epoch
+        shuffles = self.shuffle is not None and per_epoch > 1
+        order = None
+        for number in range(start, start + count):
+            epoch, k = divmod(number, per_epoch)
+            if shuffles and (order is None or k == 0):
                 order = shuffled(len(self.x), f"epoch {epoch} of {self.shuffle}")
+            part = slice(k * size, (k + 1) * size)
             yield part if order is None else order[part]
 
-    def batches(self, start: int, count: int) -> Iterable[Batch | None]:
-        """Each update's batch; None where it is the whole set, as the Trace holds that already."""
+    def batches(self, start: int, count: int, theta: Array) -> Iterable[Batch]:
+        """Those updates' examples, in columns, to go with θ."""
+
+        def batch(rows: Array | slice) -> Batch:
+            return in_columns(self.x[rows], theta), in_columns(self.y[rows], theta)
+
         if self.per_epoch == 1:
-            return repeat(None, count)
-        return ((self.x[rows], self.y[rows]) for rows in self.rows(start, count))
+            return repeat(batch(slice(None)), count)
+        return map(batch, self.rows(start, count))
 
 
 class State(NamedTuple):
@@ -55,79 +63,102 @@ class State(NamedTuple):
 
 
 def start(network: Network, theta: Array) -> State:
+    """The State before the first update."""
     zeros = np.zeros_like(theta)
     return State(theta, zeros, dict.fromkeys(network.optimizer.memory, zeros), 0)
 
 
+def learning_rates(network: Network, theta: Array) -> Array:
+    """η for each entry of θ, and 0 for a bias that does not learn."""
+    eta = np.full_like(theta, network.learning_rate)
+    _, for_biases = network.unpack(eta)
+    for l, layer in network.layers.items():
+        if not layer.trains_bias:
+            for_biases[l][:] = 0.0
+    return eta
+
+
 class Descent:
-    """Makes updates in place on its own copy of a State. `trace` holds the latest pass."""
+    """Makes updates, in place, on its own copy of a State."""
 
     def __init__(self, network: Network, data: Data, state: State) -> None:
-        self.network, self.data, self.equations = network, data, equations_of(network)
+        self.network = network
+        self.data = data
         self.theta = state.theta.copy()
-        self.trace = t = Trace(network, self.theta, data.x, data.y)
-        t.dW, t.db = network.unpack(state.gradient)
+        self.W, self.b = network.unpack(self.theta)
+        self.eta = learning_rates(network, self.theta)
+        # What the optimizer's rules read: its settings and memory, the gradient g, and the update's number t.
         self.o = SimpleNamespace(**network.settings, **state.memory, g=state.gradient, t=state.updates)
-        self.rates = np.zeros_like(self.theta)  # one for each parameter: a frozen bias has 0
-        for_W, for_b = network.unpack(self.rates)
-        for l, layer in network.layers.items():
-            for_W[l][:] = rate = self.equations[l].rate(t, l)
-            for_b[l][:] = rate * layer.trains_bias
+
+    def step(self, x: Array, y: Array) -> None:
+        """Make one update, on this batch."""
+        z, a = forward(self.network, self.W, self.b, x)
+        delta = backward(self.network, self.W, z, a, y)
+        dW, db = gradients(self.network, self.W, a, delta)
+        self.follow(self.network.pack(dW, db))
+
+    def follow(self, gradient: Array) -> None:
+        """Move θ against this gradient, as the optimizer directs."""
+        optimizer = self.network.optimizer
+        self.o.g = gradient
+        self.o.t += 1
+        for name, rule in optimizer.memory.items():
+            setattr(self.o, name, rule(self.o))
+        update(self.theta, self.eta, optimizer.direction(self.o))
+
+    @property
+    def state(self) -> State:
+        memory = {name: getattr(self.o, name) for name in self.network.optimizer.memory}
+        return State(self.theta.copy(), self.o.g, memory, self.o.t)
 
     @quietly
     def advance(self, count: int) -> State:
-        t, o, theta, equations, rates = self.trace, self.o, self.theta, self.equations, self.rates
-        memory, direction = self.network.optimizer.memory.items(), self.network.optimizer.direction
-        places = [(gradients, l) for l in equations for gradients in (t.dW, t.db)]
-        for batch in self.data.batches(o.t, count):
-            if batch:
-                t.feed(*batch)
-            forward(t, equations)
-            backward(t, equations)
-            o.g = np.concatenate([gradients[l] for gradients, l in places], axis=None).reshape(theta.shape)
-            o.t += 1
-            for name, rule in memory:
-                setattr(o, name, rule(o))
-            theta -= rates * direction(o)
-        return State(theta.copy(), o.g, {name: getattr(o, name) for name, _ in memory}, o.t)
+        """The State after so many more updates."""
+        for x, y in self.data.batches(self.o.t, count, self.theta):
+            self.step(x, y)
+        return self.state
 
 
 class Pass(NamedTuple):
-    trace: Trace
-    losses: Array
+    """Every value of one forward pass, with a column for each example."""
+
+    network: Network
+    W: ByLayer
+    b: ByLayer
+    z: ByLayer
+    a: ByLayer
+    y: Array
+    losses: Array  # E
     penalty: Array
-    loss: Array
+    loss: Array  # J
+
+    @property
+    def outputs(self) -> Array:
+        return self.a[self.network.n]
+
+    @property
+    def m(self) -> int:
+        """What J divides by."""
+        return self.network.divisor(self.y)
 
 
 @quietly
 def predict(network: Network, theta: Array, x: Array, y: Array) -> Pass:
-    """One forward pass, and its cost."""
-    t, equations = Trace(network, theta, x, y), equations_of(network)
-    forward(t, equations)
-    E = equations[network.n].losses(t, network.n)
-    J, penalty = cost(t, E)
-    return Pass(t, E, np.asarray(penalty), np.asarray(J))
+    """One forward pass and its cost, for examples given in rows."""
+    W, b = network.unpack(theta)
+    targets = in_columns(y, theta)
+    z, a = forward(network, W, b, in_columns(x, theta))
+    return Pass(network, W, b, z, a, targets, *cost(network, W, z, a, targets))
 
 
-class Update:
-    """The record of the one update that training would make next from `before`."""
+class Algorithm:
+    """How a network is run and trained. Training takes one of these, so that it can be given another."""
 
-    @quietly
-    def __init__(self, network: Network, data: Data, before: State) -> None:
-        self.network, self.before = network, before
-        self.rows = np.arange(len(data.x))[next(data.rows(before.updates, 1))]
-        batch: Batch = next(iter(data.batches(before.updates, 1))) or (data.x, data.y)
-        self.x, self.y = batch
-        descent = Descent(network, data, before)
-        self.after = descent.advance(1)
-        self.trace = t = descent.trace
-        t.W, t.b = network.unpack(before.theta)
-        n, output = network.n, descent.equations[network.n]
-        t.da[n], t.slope[n] = output.da(t, n), output.slope(t, n)  # shown even where they cancel
-        self.losses = output.losses(t, n)
-        self.loss, self.penalty = map(np.asarray, cost(t, self.losses))
+    def __init__(self, network: Network) -> None:
+        self.network = network
 
-    @cached_property
-    def afterwards(self) -> Pass:
-        """The same batch, run forward with the new parameters."""
-        return predict(self.network, self.after.theta, self.x, self.y)
+    def predict(self, theta: Array, x: Array, y: Array) -> Pass:
+        return predict(self.network, theta, x, y)
+
+    def descent(self, data: Data, state: State) -> Descent:
+        return Descent(self.network, data, state)

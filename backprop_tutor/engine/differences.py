@@ -4,20 +4,20 @@ Moving Wᵢⱼ by h moves only zᵢ of its own layer, by h·aⱼ. So each trial 
 and recomputes only what follows. Nothing here uses a derivative.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import EPSILON, Array, quietly
-from .descent import predict
-from .network import Network, Trace
+from .descent import Pass, predict
+from .network import Network
 
+BIAS = -1  # in place of a weight's column
 CHUNK = 32_768  # values in flight at once: more would fall out of the processor's cache
 
 
 class Parameters(NamedTuple):
-    """Parallel arrays. Column −1 is the unit's bias."""
+    """Parallel arrays, with an entry for each weight or bias."""
 
     layer: Array
     row: Array
@@ -33,7 +33,7 @@ def trained_parameters(network: Network) -> Parameters:
         rows, columns = np.indices((layer.units, layer.inputs)).reshape(2, -1)
         biases = np.arange(layer.trained_biases)
         blocks += [(np.full_like(rows, l), rows, columns)]
-        blocks += [(np.full_like(biases, l), biases, np.full_like(biases, -1))]
+        blocks += [(np.full_like(biases, l), biases, np.full_like(biases, BIAS))]
     return Parameters(*np.hstack(blocks))
 
 
@@ -50,82 +50,92 @@ class Probe:
     """A correct forward pass, from which parameters are moved one at a time."""
 
     def __init__(self, network: Network, theta: Array, x: Array, y: Array) -> None:
-        layers = {l: layer._replace(equations={}) for l, layer in network.layers.items()}
-        self.network = network = replace(network, layers=layers)
-        self.t, self.E, _, J = predict(network, theta, x, y)
-        self.J = float(J)
-        self.noise = rounding_noise(self.t, self.E)
+        self.network = network
+        self.unmoved = predict(network, theta, x, y)
+        self.J = float(self.unmoved.loss)
+        self.noise = rounding_noise(self.unmoved)
 
     @quietly
     def change(self, p: Parameters, step: float) -> tuple[Array, Array]:
         """J(θ + step) − J(θ) for each parameter, and whether the move takes some ReLU across 0."""
-        t, network = self.t, self.network
+        unmoved, network = self.unmoved, self.network
+        examples = len(unmoved.losses)
         change, crossed = np.empty(len(p.layer)), np.zeros(len(p.layer), bool)
         for l in network.layers:
             chosen = np.flatnonzero(p.layer == l)
             if not len(chosen):
                 continue
-            inputs = step * np.vstack([t.a[l - 1], t.ones.T])
+            inputs = step * np.vstack([unmoved.a[l - 1], np.ones(examples)])
             widest = max(network.sizes[min(l + 1, network.n) :])
-            shared = (p.column[chosen] == -1) & (network.layers[l].bias == "shared")
+            shared = (p.column[chosen] == BIAS) & network.layers[l].shares_bias
             for one in chosen[shared]:
-                change[[one]], crossed[[one]] = self.finish(l, t.z[l][:, None] + step, np.zeros(1, bool))
-            chosen, size = chosen[~shared], max(1, CHUNK // (widest * len(self.E)))
+                change[[one]], crossed[[one]] = self.finish(
+                    l, unmoved.z[l][:, None] + step, np.zeros(1, bool)
+                )
+            chosen, size = chosen[~shared], max(1, CHUNK // (widest * examples))
             for start in range(0, len(chosen), size):
                 part = chosen[start : start + size]
                 change[part], crossed[part] = self.move_units(l, p.row[part], inputs[p.column[part]])
         if network.c:
-            w = pick(t.W, t.b, p)
-            change += network.c * ((w + step) ** 2 - w**2) * (p.column >= 0)
+            w = pick(unmoved.W, unmoved.b, p)
+            change += network.c * ((w + step) ** 2 - w**2) * (p.column != BIAS)
         return change, crossed
 
     def move_units(self, l: int, rows: Array, shift: Array) -> tuple[Array, Array]:
         """In trial k, add shift[k] to z of unit rows[k]. Arrays below are units × trials × examples."""
-        t, crossed = self.t, np.zeros(len(rows), bool)
+        unmoved, f = self.unmoved, self.network.f[l]
+        crossed = np.zeros(len(rows), bool)
         if l == self.network.n:
-            z = t.z[l][:, None].repeat(len(rows), axis=1)
+            z = unmoved.z[l][:, None].repeat(len(rows), axis=1)
             z[rows, np.arange(len(rows))] += shift
             return self.finish(l, z, crossed)
-        before = t.z[l][rows]
+        before = unmoved.z[l][rows]
         moved = before + shift
-        if t.f[l].kinked:
+        if f.kinked:
             crossed = ((moved > 0) != (before > 0)).any(axis=1)
-        z = t.W[l + 1][:, rows, None] * (t.f[l].value(moved) - t.a[l][rows])
-        z += t.z[l + 1][:, None]
+        z = unmoved.W[l + 1][:, rows, None] * (f.value(moved) - unmoved.a[l][rows])
+        z += unmoved.z[l + 1][:, None]
         return self.finish(l + 1, z, crossed)
 
     def finish(self, first: int, z: Array, crossed: Array) -> tuple[Array, Array]:
         """Run forward from the z of layer `first` to the change in the mean loss."""
-        t, n, a = self.t, self.network.n, z
+        unmoved, n = self.unmoved, self.network.n
+        a = z
         for l in range(first, n + 1):
+            f = self.network.f[l]
             if l > first:
-                z = (t.W[l] @ a.reshape(len(a), -1) + t.b[l]).reshape(-1, *a.shape[1:])
-            if t.f[l].kinked:
-                crossed = crossed | ((z > 0) != (t.z[l][:, None] > 0)).any(axis=(0, 2))
+                z = (unmoved.W[l] @ a.reshape(len(a), -1) + unmoved.b[l]).reshape(-1, *a.shape[1:])
+            if f.kinked:
+                crossed = crossed | ((z > 0) != (unmoved.z[l][:, None] > 0)).any(axis=(0, 2))
             if not self.network.cancels(l):  # a cross-entropy reads z alone
-                a = t.f[l].value(z)
-        E = self.network.loss.terms(z, a, t.y[:, None]).sum(axis=0)
-        return (E - self.E).sum(axis=1) / t.m, crossed
+                a = f.value(z)
+        E = self.network.loss.terms(z, a, unmoved.y[:, None]).sum(axis=0)
+        return (E - unmoved.losses).sum(axis=1) / unmoved.m, crossed
 
 
 @quietly
-def rounding_noise(t: Trace, E: Array) -> float:
+def rounding_noise(unmoved: Pass) -> float:
     """How far rounding can move the mean loss: each layer's own error, carried forward to the loss."""
-    network, n = t.network, t.network.n
+    network, n, E = unmoved.network, unmoved.network.n, unmoved.losses
     magnify = 1e6  # so that an error of one rounding shows in a difference
-    in_a: Array = np.zeros_like(t.a[0])
-    for l, f in t.f.items():
-        z, own = t.z[l], EPSILON * (np.abs(t.W[l]) @ np.abs(t.a[l - 1]) + np.abs(t.b[l]))
+    in_a: Array = np.zeros_like(unmoved.a[0])
+    for l, f in network.f.items():
+        z, own = (
+            unmoved.z[l],
+            EPSILON * (np.abs(unmoved.W[l]) @ np.abs(unmoved.a[l - 1]) + np.abs(unmoved.b[l])),
+        )
         scale = in_a.max() or 1.0  # keeps the squares finite
-        in_z = own + scale * np.sqrt(t.W[l] ** 2 @ (in_a / scale) ** 2)  # independent errors add in squares
-        if f.slope is None:
-            in_a = 2 * t.a[l] * in_z.max(axis=0)
+        in_z = own + scale * np.sqrt(
+            unmoved.W[l] ** 2 @ (in_a / scale) ** 2
+        )  # independent errors add in squares
+        if f.is_softmax:
+            in_a = 2 * unmoved.a[l] * in_z.max(axis=0)
         else:
             in_a = np.abs(f.value(z + magnify * in_z) - f.value(z - magnify * in_z)) / (2 * magnify)
-        in_a += EPSILON * np.abs(t.a[l])
+        in_a += EPSILON * np.abs(unmoved.a[l])
     if network.cancels(n):
         in_E = (in_z + EPSILON * (1 + np.abs(z))).sum(axis=0)
     else:
-        further = t.y + np.abs(t.a[n] - t.y) + magnify * in_a
-        in_E = np.abs(network.loss.terms(z, further, t.y).sum(axis=0) - E) / magnify
-    return float(2 * (in_E + EPSILON * E).sum() / t.m)
+        further = unmoved.y + np.abs(unmoved.a[n] - unmoved.y) + magnify * in_a
+        in_E = np.abs(network.loss.terms(z, further, unmoved.y).sum(axis=0) - E) / magnify
+    return float(2 * (in_E + EPSILON * E).sum() / unmoved.m)

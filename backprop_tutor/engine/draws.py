@@ -34,7 +34,9 @@ def spread(init: Init, layer: Layer) -> float:
     """The ε of the interval [−ε, ε] that a layer's weights are drawn from."""
     if init.method == "xavier":  # variance 2/(in + out)
         return sqrt(6 / (layer.inputs + layer.units))
-    return sqrt(6 / layer.inputs) if init.method == "he" else init.size  # He: variance 2/in
+    if init.method == "he":  # variance 2/in
+        return sqrt(6 / layer.inputs)
+    return init.size
 
 
 def initial(network: Network, init: Init) -> Array:
@@ -44,7 +46,5 @@ def initial(network: Network, init: Init) -> Array:
     W, b = network.unpack(theta)
     for l, layer in network.layers.items():
         W[l] *= spread(init, layer)
-        b[l][:] = b[l] * init.size if init.size and layer.bias != "none" else 0.0
-        if layer.bias == "shared":
-            b[l][:] = b[l][0]
+        b[l][:] = layer.allowed_biases(b[l] * init.size) if init.size else 0.0
     return theta

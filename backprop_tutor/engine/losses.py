@@ -18,9 +18,10 @@ class Loss(NamedTuple):
     term_by_hand: Callable[[Any, Any], Any]
     derivative_by_hand: Callable[[Any, Any], Any]
     facts: str
+    curvature: float | None = None  # ∂²E/∂ŷ², where the loss is a parabola
     # The output activation that this loss needs. Its slope cancels, which leaves δ = ŷ − y.
     partner: str | None = None
-    cancellation: str = ""
+    cancellation: str = ""  # that product, written out
     aliases: tuple[str, ...] = ()
 
 
@@ -55,6 +56,7 @@ LOSSES = {
             derivative_by_hand=lambda a, y: a - y,
             facts="The ½ is there to cancel the 2 that comes down from the square. Behind a saturated "
             "sigmoid its gradient is tiny even when the output is badly wrong.",
+            curvature=1,
         ),
         Loss(
             "squared_error",
@@ -65,6 +67,7 @@ LOSSES = {
             term_by_hand=lambda a, y: (a - y) ** 2,
             derivative_by_hand=lambda a, y: 2 * (a - y),
             facts="Without a ½ in front, every $δ$ and gradient is twice that of half the squared error.",
+            curvature=2,
         ),
         Loss(
             "binary_cross_entropy",

@@ -1,9 +1,9 @@
-"""A network's description, and the Trace that records one pass through it."""
+"""A network's description: its layers, its loss, and how it learns."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -12,25 +12,32 @@ from .arrays import Array
 from .losses import Loss
 from .optimizers import OPTIMIZERS, Optimizer
 
-BIAS_MODES = ("trained", "frozen", "none", "shared")
+ByLayer = dict[int, Array]
+BiasMode = Literal["trained", "frozen", "none", "shared"]
+BIAS_MODES: dict[str, BiasMode] = {mode: mode for mode in get_args(BiasMode)}
 # The penalty is c·ΣW². Each form gives c from λ and the number of training examples.
 PENALTY_FORMS: dict[str, Callable[[Any, Any], Any]] = {
     "lambda/2m": lambda lam, m: lam / (2 * m),
     "lambda/2": lambda lam, m: lam / 2,
     "lambda": lambda lam, m: lam,
 }
-Equation = Callable[["Trace", int], Any]
 
 
 class Layer(NamedTuple):
     inputs: int
     units: int
     activation: Activation
-    bias: str = "trained"
+    bias: BiasMode = "trained"
     thresholds: bool = False  # its biases were given as θ = −b
-    # A planted mistake replaces equations by name, and says how its own are written.
-    equations: Mapping[str, Equation] = {}
-    definitions: Mapping[str, Callable[..., Any]] = {}
+
+    @property
+    def has_bias(self) -> bool:
+        return self.bias != "none"
+
+    @property
+    def shares_bias(self) -> bool:
+        """Whether one bias feeds every unit. It is kept once for each unit, and the copies stay equal."""
+        return self.bias == "shared"
 
     @property
     def trains_bias(self) -> bool:
@@ -38,7 +45,16 @@ class Layer(NamedTuple):
 
     @property
     def trained_biases(self) -> int:
-        return {"trained": self.units, "shared": 1}.get(self.bias, 0)
+        """How many separate biases learn."""
+        if not self.trains_bias:
+            return 0
+        return 1 if self.shares_bias else self.units
+
+    def allowed_biases(self, drawn: Array) -> Array:
+        """Biases that were drawn freely, as this layer can have them: all 0, all the first, or as they are."""
+        if not self.has_bias:
+            return np.zeros_like(drawn)
+        return np.full_like(drawn, drawn[0]) if self.shares_bias else drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +69,26 @@ class Network:
     penalty_form: str = "lambda/2m"
     learning_rate: float = 0.5
     optimizer: Optimizer = OPTIMIZERS["sgd"]
-    settings: Mapping[str, float] = field(default_factory=dict)
+    settings: Mapping[str, float] = field(default_factory=dict)  # the optimizer's
 
     @cached_property
     def n(self) -> int:
+        """The number of layers, which is also the number of the output layer."""
         return len(self.layers)
 
     @cached_property
+    def f(self) -> dict[int, Activation]:
+        """Each layer's activation function."""
+        return {l: layer.activation for l, layer in self.layers.items()}
+
+    @cached_property
     def sizes(self) -> list[int]:
+        """The number of inputs, then of each layer's units."""
         return [self.layers[1].inputs, *(layer.units for layer in self.layers.values())]
 
     @cached_property
     def c(self) -> float:
+        """The c of the penalty c·ΣW²."""
         return float(PENALTY_FORMS[self.penalty_form](self.lam, self.examples))
 
     @cached_property
@@ -73,44 +97,38 @@ class Network:
         return sum(layer.units * (layer.inputs + 1) for layer in self.layers.values())
 
     def cancels(self, l: int) -> bool:
-        """Does the slope of layer l cancel against the loss?"""
+        """Whether the slope of layer l cancels against the loss, as a cross-entropy's output does."""
         return l == self.n and self.loss.partner is not None
 
-    def unpack(self, theta: Array) -> tuple[dict[int, Array], dict[int, Array]]:
+    def divisor(self, batch: Array) -> int:
+        """What J divides by: the m examples in these columns, or 1 where J is a sum."""
+        return batch.shape[1] if self.mean else 1
+
+    def penalty(self, W: ByLayer) -> Array:
+        """c·ΣW², over every weight and no bias."""
+        if not self.c:
+            return np.array(0.0)
+        squares = sum((weights**2).sum(axis=(0, 1)) for weights in W.values())
+        return np.asarray(self.c * squares)
+
+    def unpack(self, theta: Array) -> tuple[ByLayer, ByLayer]:
         """Each layer's W and b, as views of one flat vector θ, so that an update is one subtraction."""
-        W, b, start, runs = {}, {}, 0, theta.shape[1:]
+        W = {}
+        b = {}
+        runs = theta.shape[1:]
+        start = 0
         for l, layer in self.layers.items():
             middle = start + layer.units * layer.inputs
+            end = middle + layer.units
             W[l] = theta[start:middle].reshape(layer.units, layer.inputs, *runs)
-            start = middle + layer.units
-            b[l] = theta[middle:start].reshape(layer.units, 1, *runs)
+            b[l] = theta[middle:end].reshape(layer.units, 1, *runs)
+            start = end
         return W, b
 
-
-class Trace:
-    """Every value of one pass, by layer: t.z[2] is z⁽²⁾, with a column for each example."""
-
-    def __init__(self, network: Network, theta: Array, x: Array, y: Array) -> None:
-        self.network = network
-        self.f = {l: layer.activation for l, layer in network.layers.items()}
-        self.W, self.b = network.unpack(theta)
-        self.z: dict[int, Array] = {}
-        self.a: dict[int, Array] = {}
-        self.slope: dict[int, Array] = {}  # f′(z)
-        self.da: dict[int, Array] = {}  # ∂E/∂a
-        self.delta: dict[int, Array] = {}
-        self.dW_sum: dict[int, Array] = {}  # ∂E/∂W, summed over the batch
-        self.db_sum: dict[int, Array] = {}
-        self.dW: dict[int, Array] = {}  # ∂J/∂W
-        self.db: dict[int, Array] = {}
-        self.ones = np.ones(0)  # the input that a bias multiplies, for each example
-        self.runs = (..., *[None] * (theta.ndim - 1))  # the examples are the same for every run
-        self.feed(x, y)
-
-    def feed(self, x: Array, y: Array) -> None:
-        """Take a batch, given with a row for each example."""
-        self.a[0], self.y = x.T[self.runs], y.T[self.runs]
-        if len(x) != len(self.ones):
-            self.ones = np.ones((len(x), 1))[self.runs]
-            self.m = np.array(float(len(x) if self.network.mean else 1))  # what J divides by
-            self.one_over_m = np.array(1 / self.m)  # multiplying is twice as fast
+    def pack(self, W: ByLayer, b: ByLayer) -> Array:
+        """Each layer's W and b in one flat vector, laid out as θ is."""
+        parts: list[Array] = []
+        for l in W:
+            parts += (W[l], b[l])
+        flat = np.concatenate(parts, axis=None)
+        return flat.reshape(self.size, *W[1].shape[2:])

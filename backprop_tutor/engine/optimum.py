@@ -17,11 +17,11 @@ MOST_STEPS, USUAL_STEPS, MOST_HALVINGS = 100, 10, 80
 
 
 def is_convex(network: Network) -> bool:
-    """Whether this is linear or logistic regression, with no mistake planted."""
-    layer = network.layers[1]
-    if network.n > 1 or layer.definitions:
+    """Whether this is linear or logistic regression."""
+    if network.n > 1:
         return False
-    return network.cancels(1) or layer.activation.name == "linear"
+    is_least_squares = network.f[1].name == "linear" and network.loss.curvature is not None
+    return network.cancels(1) or is_least_squares
 
 
 class Valley(NamedTuple):
@@ -54,7 +54,7 @@ class Valley(NamedTuple):
         def block(j: int, k: int) -> Array:
             """The second derivatives by the rows j and k of u."""
             if not loss.partner:
-                curvature = np.full(len(self.inputs), 2 * loss.factor)
+                curvature = np.full(len(self.inputs), loss.curvature, float)
             elif j == k:
                 curvature = a[j] * (1 - a[j])
             else:
@@ -90,7 +90,8 @@ def bottom_of(valley: Valley, allowance: Allowance) -> float | None:
         if gradient @ step.ravel() <= NEGLIGIBLE * cost:  # twice the fall that is left
             return cost
         for _ in range(MOST_HALVINGS):
-            if (lower := valley.cost(u - step)) < cost:
+            lower = valley.cost(u - step)
+            if lower < cost:
                 break
             step /= 2
         else:
@@ -116,10 +117,10 @@ def round_coordinates(network: Network, x: Array, m: int) -> tuple[Array, Array]
 def lowest_cost(network: Network, theta: Array, x: Array, y: Array, allowance: Allowance) -> float | None:
     """The lowest J that any parameters give. None if it is not convex, or there is no time to find it."""
     layer = network.layers[1]
-    if not is_convex(network) or (layer.bias == "shared" and layer.units > 1):
+    if not is_convex(network) or (layer.shares_bias and layer.units > 1):
         return None
     # Softmax ties its outputs together. Any others have a valley each.
-    size = 1 if layer.activation.slope else layer.units
+    size = layer.units if layer.activation.is_softmax else 1
     groups = [slice(k, k + size) for k in range(0, layer.units, size)]
     width = layer.inputs + 1
     rounding = 2 * FOR_A_PRODUCT * (len(x) + 3 * width) * width**2

@@ -20,20 +20,18 @@ def classes(outputs: Array) -> Array:
 
 def has_one_class_each(outcome: Pass) -> bool:
     """Whether there are several outputs, of which just one is right for each example."""
-    t = outcome.trace
-    is_softmax = t.f[t.network.n].slope is None
-    return len(t.y) > 1 and bool(is_softmax or ((t.y > 0.5).sum(axis=0) == 1).all())
+    is_softmax = outcome.network.f[outcome.network.n].is_softmax
+    return len(outcome.y) > 1 and bool(is_softmax or ((outcome.y > 0.5).sum(axis=0) == 1).all())
 
 
 @quietly
 def answers(outcome: Pass) -> tuple[Array, Array]:
     """Where each output says yes for each example, and where it should."""
-    t = outcome.trace
-    a = t.a[t.network.n]
+    a = outcome.outputs
     if not has_one_class_each(outcome):
-        return a > 0.5, t.y > 0.5
+        return a > 0.5, outcome.y > 0.5
     units = np.arange(len(a))
-    return np.equal.outer(units, classes(a)), np.equal.outer(units, classes(t.y))
+    return np.equal.outer(units, classes(a)), np.equal.outer(units, classes(outcome.y))
 
 
 def accuracy(outcome: Pass) -> Array:
@@ -54,23 +52,22 @@ def recall(outcome: Pass) -> tuple[Array, Array]:
 @quietly
 def trivial_terms(outcome: Pass) -> Array:
     """Each output's share of each E, if it always answered the mean of its targets."""
-    y, loss = outcome.trace.y, outcome.trace.network.loss
+    y, loss = outcome.y, outcome.network.loss
     return np.asarray(loss.factor * loss.term_by_hand(y.mean(axis=1, keepdims=True), y))
 
 
 def trivial_loss(outcome: Pass) -> Array:
     """J, if each output always answered the mean of its targets."""
-    return np.asarray(np.nansum(trivial_terms(outcome), axis=(0, 1)) / outcome.trace.m)
+    return np.asarray(np.nansum(trivial_terms(outcome), axis=(0, 1)) / outcome.m)
 
 
 @quietly
 def is_solved(outcome: Pass, classifies: bool) -> Array:
     """Whether every output is far better than a constant, and every class is found."""
-    t = outcome.trace
-    z, a, y = t.z[t.network.n], t.a[t.network.n], t.y
+    z, a, y = outcome.z[outcome.network.n], outcome.outputs, outcome.y
     miss = ((a - y) ** 2).mean(axis=1)
     constant = np.ptp(y, axis=1) == 0  # nothing beats the mean there
-    costs_less = t.network.loss.terms(z, a, y).mean(axis=1) < trivial_terms(outcome).mean(axis=1)
+    costs_less = outcome.network.loss.terms(z, a, y).mean(axis=1) < trivial_terms(outcome).mean(axis=1)
     solved: Array = (costs_less | constant).all(axis=0)
     solved &= (outcome.loss < trivial_loss(outcome)) | constant.all()  # with its penalty, too
     if classifies and ((y == 0) | (y == 1)).all():

@@ -2,29 +2,35 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from math import ceil
+from typing import Literal
 
 import numpy as np
 
 from .arrays import Array
-from .descent import Data, Descent, Pass, State, predict, start
+from .descent import Algorithm, Data, Pass, State, start
 from .effort import pass_seconds, update_seconds
 from .network import Network
 
 Progress = Callable[[float], object]
-
+Ending = Literal["", "finished", "diverged", "interrupted"]  # empty while it runs
 
 POINTS, FEWEST_POINTS = 100, 10  # of a loss curve
 CURVE_SECONDS, COARSEST_POINTS = 0.1, 3  # a short run on many examples would take longer to plot than to make
 MOST_KEPT = 250_000  # parameters in all the checkpoints of one run
 MOST_STACKED = 25_000  # parameters in all the runs that are trained together, each of which keeps its curve
+# Work is parameters × examples. Past the first figure a network trains faster alone, where BLAS serves.
+WORK_FOR_ONE, WORK_IN_A_STACK = 20_000, 1_000_000
+WORK_IN_A_CHUNK, UPDATES_IN_A_CHUNK = 100_000_000, 5000  # a fraction of a second, so that Ctrl-C is heard
+PLAINLY_FINITE = 1e10  # below this size of parameter, there is no need to test the cost
 
 
 def runs_at_once(network: Network, examples: int) -> int:
-    """How many networks to stack on a last axis. Large ones go faster alone, where BLAS serves."""
+    """How many networks to stack on a last axis."""
     work = network.size * examples
-    if work > 20_000:
+    if work > WORK_FOR_ONE:
         return 1
-    return max(1, min(1_000_000 // work, MOST_STACKED // network.size))
+    return max(1, min(WORK_IN_A_STACK // work, MOST_STACKED // network.size))
 
 
 def affordable_points(network: Network, data: Data, updates: int) -> int:
@@ -39,33 +45,37 @@ def stacked(thetas: Sequence[Array]) -> Array:
     return np.stack(thetas, axis=-1) if len(thetas) > 1 else thetas[0]
 
 
-def costs(network: Network, thetas: Sequence[Array], x: Array, y: Array) -> Iterator[Array]:
+def costs(algorithm: Algorithm, thetas: Sequence[Array], x: Array, y: Array) -> Iterator[Array]:
     """The cost with each θ, several at a time."""
-    size = runs_at_once(network, len(x))
+    size = runs_at_once(algorithm.network, len(x))
     for k in range(0, len(thetas), size):
-        yield predict(network, stacked(thetas[k : k + size]), x, y).loss
+        yield algorithm.predict(stacked(thetas[k : k + size]), x, y).loss
 
 
 class Training:
     """Keeps `points` checkpoints however long it runs. Their losses are computed only if asked for."""
 
     def __init__(
-        self, network: Network, data: Data, state: State, updates: int, points: int = POINTS
+        self, algorithm: Algorithm, data: Data, state: State, updates: int, points: int = POINTS
     ) -> None:
-        self.network, self.data, self.state, self.history = network, data, state, [state]
+        self.algorithm = algorithm
+        self.data = data
+        self.state = state
+        self.history = [state]
         self.total = updates
-        self.stride = -(-self.total // min(points, affordable_points(network, data, updates)))
+        points = min(points, affordable_points(algorithm.network, data, updates))
+        self.stride = ceil(updates / points)  # updates from one checkpoint to the next
         work = state.theta.size * (data.batch_size or len(data.x))
-        self.chunk = max(1, min(5000, 100_000_000 // work))  # a fraction of a second
-        self.descent = Descent(network, data, state)
-        self.ending = ""  # then "finished", "diverged" or "interrupted"
+        self.chunk = max(1, min(UPDATES_IN_A_CHUNK, WORK_IN_A_CHUNK // work))
+        self.descent = algorithm.descent(data, state)
+        self.ending: Ending = ""
 
     @property
     def done(self) -> int:
         return self.state.updates - self.history[0].updates
 
     def is_finite(self, state: State) -> bool:
-        loss = predict(self.network, state.theta, self.data.x, self.data.y).loss
+        loss = self.algorithm.predict(state.theta, self.data.x, self.data.y).loss
         return bool(np.isfinite(state.theta).all() and np.isfinite(loss))
 
     def advance(self) -> None:
@@ -73,7 +83,7 @@ class Training:
         count = min(self.chunk, self.stride - self.done % self.stride, self.total - self.done)
         state = self.descent.advance(count)
         alone = state.theta.ndim == 1  # among restarts, one run's divergence must not stop the others
-        if alone and not np.abs(state.theta).max() < 1e10 and not self.is_finite(state):
+        if alone and not np.abs(state.theta).max() < PLAINLY_FINITE and not self.is_finite(state):
             return self.back_up()
         self.state = state
         self.__dict__.pop("outcome", None)
@@ -86,12 +96,14 @@ class Training:
 
     def back_up(self) -> None:
         """Return to a finite state, and go on from there one update at a time while it stays finite."""
-        self.state = next(
-            (s for s in (self.state, *self.history[::-1]) if self.is_finite(s)), self.history[0]
-        )
+        latest_first = (self.state, *reversed(self.history))
+        self.state = next(filter(self.is_finite, latest_first), self.history[0])
         self.history = [state for state in self.history if state.updates <= self.state.updates]
-        descent = Descent(self.network, self.data, self.state)
-        while self.done < self.total and self.is_finite(following := descent.advance(1)):
+        descent = self.algorithm.descent(self.data, self.state)
+        while self.done < self.total:
+            following = descent.advance(1)
+            if not self.is_finite(following):
+                break
             self.state = following
         self.__dict__.pop("outcome", None)
         self.ending = "diverged"
@@ -109,7 +121,7 @@ class Training:
     @cached_property
     def outcome(self) -> Pass:
         """The training set, run through the network as it stands."""
-        return predict(self.network, self.state.theta, self.data.x, self.data.y)
+        return self.algorithm.predict(self.state.theta, self.data.x, self.data.y)
 
     @property
     def checkpoints(self) -> list[State]:
@@ -123,7 +135,7 @@ class Training:
             State(theta[:, run].copy(), g[:, run], {name: m[:, run] for name, m in memory.items()}, updates)
             for theta, g, memory, updates in self.checkpoints
         ]
-        single = Training(self.network, self.data, states[0], self.total)
+        single = Training(self.algorithm, self.data, states[0], self.total)
         single.history, single.state, single.ending = states, states[-1], self.ending
         if not single.is_finite(single.state):
             single.back_up()
@@ -131,14 +143,14 @@ class Training:
 
     def curve(self, latest: Pass) -> tuple[Array, Array]:
         """The epoch of each checkpoint, and its cost on the examples of this pass through the last one."""
-        *earlier, _ = states = self.checkpoints
+        states = self.checkpoints
         epochs = np.array([state.updates for state in states]) / self.data.per_epoch
-        x, y = latest.trace.a[0].T, latest.trace.y.T
-        return epochs, np.hstack(
-            [*costs(self.network, [state.theta for state in earlier], x, y), latest.loss]
-        )
+        thetas = [state.theta for state in states[:-1]]
+        earlier = costs(self.algorithm, thetas, latest.a[0].T, latest.y.T)
+        return epochs, np.hstack([*earlier, latest.loss])
 
 
-def train_together(network: Network, data: Data, thetas: Sequence[Array], epochs: int) -> Training:
+def train_together(algorithm: Algorithm, data: Data, thetas: Sequence[Array], epochs: int) -> Training:
     """Several starts as one run, with a last axis for them."""
-    return Training(network, data, start(network, stacked(thetas)), epochs * data.per_epoch)
+    state = start(algorithm.network, stacked(thetas))
+    return Training(algorithm, data, state, epochs * data.per_epoch)

@@ -1,224 +1,149 @@
-"""Where one value comes from."""
+"""Where one value of a Graph comes from: its worked line, and for a gradient its paths from the loss."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
-from math import floor, isfinite, log10
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
-import numpy as np
-
-from ..document import Block, Code, Step, Worked, equation, note, say, table
-from ..engine.differences import Probe
+from ..document import Block, Step, Worked, equation, say, table
 from ..errors import TutorError
-from ..formulas.definitions import is_given
-from ..formulas.digits import count, digits_to_subtract, show
-from ..formulas.expressions import Num, Ref
-from ..formulas.kinds import KINDS, entries, layered
-from ..formulas.names import Name, read_name
-from ..formulas.printing import Span, maths
-from ..formulas.values import standard_name
-from .checking import as_parameters
-from .parts import diagram, matrix_table, see_any, unit_table, whose
-from .paths import path_count, paths
-from .view import View
+from ..graph.expressions import Num, Ref, refs
+from ..graph.paths import path_count, paths
+from ..notation.digits import LARGE, count, show
+from ..notation.names import standard_name
+from ..notation.spans import Span, figure, maths, text_of
+from .pen import Pen
 
-CHAINED = ("da", "delta", "dW_example", "db_example")
+MOST_FACTORS = 24  # in the table under the paths
+MOST_LINES = 16  # a larger array has only its first entry worked
 
 
-def meaning(v: View, factor: Ref) -> str:
-    l, unit = factor.layer, v.symbols.unit(factor.layer, int(factor.index[0]))
-    place = f"unit {unit}" + (f" in layer {v.symbols.layer(l)}" if not v.symbols.numbers_units else "")
-    return {
-        "da": "how the loss moves with this output",
-        "delta": "the error signal of this output",
-        "slope": f"the slope of {place}",
-        "W": f"the weight into {place}",
-        "a": "the input that the weight multiplies",
-    }[factor.kind]
+class Explanation:
+    """Of the value with this name. A model can add to it, through the methods that come first here."""
 
-
-def chain(v: View, ref: Ref) -> Iterator[Block]:
-    found, total, pen, sign = paths(v, ref), path_count(v, ref), v.pen, v.symbols.sign(ref)
-    routes = (
-        "There is one path"
-        if total == 1
-        else f"There are {show(total) if total > 1e7 else format(total, ',')} paths"
-    )
-    largest = f" These are the {len(found)} largest." if len(found) < total else ""
-    yield say(
-        f"{routes} back from the loss{whose(v)}. Multiply the factors along a "
-        f"path{', then add up the paths' * (total > 1)}.{largest}"
-    )
-    products = [sign * v.values[path.product] for path in found]
-    for k, (path, product) in enumerate(zip(found, products), 1):
-        sides = pen.sides([pen.in_notation(ref, path.product)], product)
-        yield equation(Span(f"path {k}", math=True), [*sides, (pen.figure(product, "gradient"),)], k)
-    if total > 1:
-        terms = products + ([pen.value(ref) - sum(products)] if len(found) < total else [])
-        names = [f"path {k}" for k in range(1, len(found) + 1)] + (
-            ["the other paths"] if len(found) < total else []
-        )
-        _, numbers = pen.sides([sum(map(Num, terms[1:]), Num(terms[0]))], pen.value(ref))
-        yield Worked(pen.symbol(ref), [maths(" + ".join(names)), numbers, (pen.number(ref),)], 0)
-    named = list(dict.fromkeys(factor for path in found for factor in path.factors))[:24]
-    yield table(
-        ["factor", "value", "what it is"], ([pen.symbol(f), pen.number(f), meaning(v, f)] for f in named)
-    )
-
-
-def nudge(v: View, ref: Ref) -> Iterator[Block]:
-    """Move the weight a little, and compare the loss with what the gradient predicts."""
-    kind, batch = KINDS[ref.kind].parameter, ref.kind in ("dW", "db")
-    moved, rows = ref.of(kind or "z"), slice(None) if batch else slice(v.focus, v.focus + 1)
-    probe = Probe(
-        v.network if batch else replace(v.network, lam=0.0), v.state.theta, v.update.x[rows], v.update.y[rows]
-    )
-    gradient, sign = v.values[ref], v.symbols.sign(moved)
-    if not isfinite(gradient + probe.J):
-        return
-    carried = (
-        np.abs(v.values.array(Ref("a", ref.layer - 1))[rows, int(ref.index[1])]).max() if kind == "W" else 1
-    )
-    step = 10.0 ** -(3 + floor(log10(max(carried, 1))))
-    if kind:
-        change, kink = probe.change(as_parameters(v, moved), sign * step)
-    else:
-        change, kink = probe.move_units(ref.layer, np.array(ref.index), np.full((1, 1), step))
-    cost, predicted = "J" if batch else "E", sign * gradient * step
-    digits = digits_to_subtract(probe.J, change[0], v.digits - 1)
-    yield say(
-        "Try it: add ",
-        v.pen.figure(step),
-        " to ",
-        v.pen.symbol(moved),
-        f" and run forward again. ${cost}$ should move by the gradient times the nudge.",
-    )
-    yield Worked(
-        Span("predicted", math=True),
-        [maths(f"{show(sign * gradient, v.digits)} · {show(step)}"), (v.pen.figure(predicted),)],
-    )
-    yield Worked(
-        Span("measured", math=True),
-        [maths(f"{show(probe.J + change[0], digits)} − {show(probe.J, digits)}"), (v.pen.figure(change[0]),)],
-    )
-    if kink[0]:
-        yield note("The nudge takes a ReLU across its kink, where the gradient no longer holds.")
-    elif abs(change[0] - predicted) <= 0.05 * abs(predicted):
-        yield note("They agree. Any small gap is the curve of the loss, and a smaller nudge shrinks it.")
-    elif max(abs(change[0]), abs(predicted)) < 1e-15 * probe.J:
-        yield note("Both are too small to tell from 0.")
-    else:
-        cause = (
-            "the planted mistake may be the cause"
-            if v.mistake
-            else "the gradient is so small that curvature or rounding outweighs it"
-        )
-        yield note(f"They differ: {cause}.")
-
-
-def described(v: View, ref: Ref) -> str:
-    words = KINDS[ref.kind].words if ref.layer else "an input"
-    return words.replace("bias", "threshold") if v.symbols.is_threshold(ref) else words
-
-
-def origin(v: View, ref: Ref) -> str:
-    if KINDS[ref.kind].family.endswith("_old"):
-        return "It is carried over from the update before, and starts at 0."
-    if ref.kind not in ("W", "b"):
-        return "It is part of the example."
-    if v.state.updates:
-        return f"It is where {count(v.state.updates, 'update')} left it, unless it was set since."
-    return "It is a starting value, and not computed from anything."
-
-
-def share_of(ref: Ref) -> Ref:
-    """A batch's gradient is explained through the share of the example in focus."""
-    return (
-        ref.of(f"d{KINDS[ref.kind].parameter}_example")
-        if ref.kind in ("dW", "db", "dW_sum", "db_sum")
-        else ref
-    )
-
-
-def has_chain(v: View, ref: Ref) -> bool:
-    return (
-        ref.kind in CHAINED and not v.mistake and (ref.layer < v.network.n or bool(KINDS[ref.kind].parameter))
-    )
-
-
-def entry_step(v: View, ref: Ref) -> Iterator[Block]:
-    kind, l = KINDS[ref.kind], ref.layer
-    words = described(v, ref)
-    place = f", in {v.symbols.layer_words(l)}" if layered(ref.kind) and l > 0 else ""
-    yield say(v.pen.symbol(ref), f" is {words}{place}{whose(v) * kind.per_example}.")
-    if is_given(ref):
-        yield Worked(v.pen.symbol(ref), [(v.pen.number(ref),)])
-        yield say(origin(v, ref))
-        if ref.kind in ("W", "b"):
-            yield say("To see how the cost depends on it:")
-            yield Code(v.command("explain", v.typed(ref.of(f"d{ref.kind}"))))
-        return
-    if ref.kind in ("z", "a", *CHAINED, "dW", "db"):
-        back = ref.kind not in ("z", "a")
-        edges = l if kind.parameter == "W" or not back else l + 1 if l < v.network.n else None
-        yield diagram(v, v.network.n if back else l, l if back else None, l, edges)._replace(
-            unit=int(ref.index[0]), source=int(ref.index[1]) if kind.parameter == "W" else None
-        )
-    if ref.kind == "penalty" and not v.network.c:
-        yield say("This scenario has no penalty, so it is 0.")
-        return
-    share = share_of(ref)
-    yield from (v.worked(r) for r in dict.fromkeys((ref, share)))
-    if has_chain(v, share):
-        yield from chain(v, share)
-    if ref.kind in ("delta", "dW", "db", "dW_example", "db_example"):
-        yield from nudge(v, ref)
-
-
-def array_step(v: View, name: Name) -> Iterator[Block]:
-    ref, kind = name.ref, KINDS[name.ref.kind]
-    yield say(
-        "Each entry of ",
-        v.pen.symbol(ref),
-        f" is {described(v, ref)}{whose(v) * kind.per_example}.",
-    )
-    size = sum(v.values.row(part).size for part in name.parts)
-    if not is_given(ref):
-        yield from (
-            v.worked(entry)
-            for part in name.parts
-            for entry, _ in zip(entries(v.network, part), range(size if size <= 16 else 1))
-        )
-    if len(kind.letters) == 2:
-        yield matrix_table(v, ref, "")
-        yield from see_any(v, ref)
-    else:
-        yield from unit_table(v, ref.layer, [ref.kind])
-
-
-def path_figures(v: View, ref: Ref) -> list[dict[str, Any]]:
-    """The paths as JSON gives them, for the example in focus."""
-    share = share_of(Ref(ref.kind, ref.layer, ref.index))
-    found = paths(v, share) if ref.index and has_chain(v, share) else []
-    return [
-        {"factors": {standard_name(f): v.values[f] for f in path.factors}, "product": v.values[path.product]}
-        for path in found
-    ]
-
-
-def explain_value(v: View, text: str) -> tuple[Step, View, Name]:
-    """The step, with the view and the name that it is about: a name may choose its own example."""
-    name = read_name(v.symbols, text)
-    ref = name.ref
-    if isinstance(ref.example, int):
-        if ref.example >= v.m:
+    def __init__(self, pen: Pen, text: str) -> None:
+        self.name = pen.names.read(text)
+        example = self.name.ref.example_or(pen.values.focus)  # a name may choose its own
+        if example >= pen.values.m:
             raise TutorError(
-                f"The batch has {count(v.m, 'example')}, so there is no example {ref.example + 1}."
+                f"The batch has {count(pen.values.m, 'example')}, so there is no example {example + 1}."
             )
-        v, ref = v.seen(example=ref.example + 1), Ref(ref.kind, ref.layer, ref.index)
-    if not ref.index and len(name.parts) == 1 and v.values.row(ref).size == 1:
-        ref = next(entries(v.network, ref))
-    whole = bool(KINDS[ref.kind].letters) and not ref.index
-    build = partial(array_step, v, name) if whole else partial(entry_step, v, ref)
-    return Step(f"Where {v.symbols.symbol(ref)} comes from", build), v, name
+        self.pen = pen.on_example(example)
+        self.values = self.pen.values
+        self.ref = self.name.ref.for_example("e")
+        self.quantity = self.values.graph[self.ref]
+
+    def described(self) -> str:
+        """What one entry is."""
+        return self.quantity.words
+
+    def located(self, sentence: str) -> str:
+        """The sentence, with where the entry lies."""
+        return sentence
+
+    def meaning(self, factor: Ref) -> str:
+        """What one factor of a path is."""
+        return self.values.graph[factor].words
+
+    def origin(self, entry: Ref) -> Iterable[Block]:
+        """Where a given value comes from."""
+        yield say("It is a starting value, and not computed from anything.")
+
+    def working(self, entry: Ref) -> Iterable[Block]:
+        """How a computed value comes about."""
+        yield self.pen.worked(entry)
+        yield from self.chain_rule(entry)
+
+    def traced(self, entry: Ref) -> Ref | None:
+        """The gradient whose paths explain this entry, if there is one. A mistake need follow no paths."""
+        return entry if self.values.graph[entry].chain == "link" and not self.values.edit else None
+
+    def overview(self) -> Iterable[Block]:
+        """A whole array at a glance."""
+        rows = ([self.pen.symbol(entry), self.pen.number(entry)] for entry in self.quantity.entries())
+        yield table(["entry", "value"], rows)
+
+    def ended(self, sentence: str) -> str:
+        return self.pen.of_example(sentence) if self.quantity.per_example else f"{sentence}."
+
+    def chain_rule(self, entry: Ref) -> Iterator[Block]:
+        gradient = self.traced(entry)
+        if gradient is None:
+            return
+        pen = self.pen
+        found = paths(self.values, gradient)
+        total = path_count(self.values.graph, gradient)
+        yield say(about_paths(pen, total, len(found)))
+
+        products = [pen.names.sign(gradient) * self.values[path.product] for path in found]
+        for k, (path, product) in enumerate(zip(found, products), 1):
+            sides = pen.sides([pen.in_notation(gradient, path.product)], product)
+            yield equation(figure(f"path {k}"), [*sides, (pen.figure(product, "gradient"),)], k)
+        if total > 1:
+            yield sum_of_paths(pen, gradient, products, are_all=len(found) == total)
+
+        factors = dict.fromkeys(factor for path in found for factor in refs(path.product))
+        rows = ([pen.symbol(f), pen.number(f), self.meaning(f)] for f in islice(factors, MOST_FACTORS))
+        yield table(["factor", "value", "what it is"], rows)
+
+    def of_entry(self, entry: Ref) -> Iterator[Block]:
+        yield say(self.pen.symbol(entry), self.ended(self.located(f" is {self.described()}")))
+        if self.quantity.is_given:
+            yield Worked(self.pen.symbol(entry), [(self.pen.number(entry),)])
+            yield from self.origin(entry)
+        else:
+            yield from self.working(entry)
+
+    def of_array(self) -> Iterator[Block]:
+        yield say("Each entry of ", self.pen.symbol(self.ref), self.ended(f" is {self.described()}"))
+        if not self.quantity.is_given:
+            parts = [self.values.graph[part] for part in self.name.parts]
+            lines = MOST_LINES if sum(part.size for part in parts) <= MOST_LINES else 1
+            for part in parts:
+                yield from map(self.pen.worked, islice(part.entries(), lines))
+        yield from self.overview()
+
+    def step(self) -> Step:
+        is_one_number = self.quantity.size == 1 and len(self.name.parts) == 1
+        ref = next(self.quantity.entries()) if is_one_number else self.ref
+        title = (Span("Where "), self.pen.symbol(ref), Span(" comes from"))
+        if ref.index or is_one_number:
+            return Step(text_of(title), lambda: self.of_entry(ref), title_line=title)
+        return Step(text_of(title), self.of_array, title_line=title)
+
+    def fields(self) -> dict[str, Any]:
+        """The same for a program."""
+        is_array = bool(self.quantity.shape) and not self.ref.index
+        value = self.values.row(self.ref) if is_array else self.values[self.ref]
+        return {"name": standard_name(self.ref), "value": value, "paths": self.path_figures}
+
+    def path_figures(self) -> list[dict[str, Any]]:
+        is_entry = len(self.ref.index) == len(self.quantity.shape)
+        gradient = self.traced(self.ref) if is_entry else None
+        found = []
+        for path in paths(self.values, gradient) if gradient else ():
+            factors = {standard_name(factor): self.values[factor] for factor in refs(path.product)}
+            found.append({"factors": factors, "product": self.values[path.product]})
+        return found
+
+
+def about_paths(pen: Pen, total: int, shown: int) -> str:
+    if total == 1:
+        return pen.of_example("There is one path back from the loss") + " Multiply the factors along a path."
+    number = show(total) if total > LARGE else f"{total:,}"
+    sentences = [
+        pen.of_example(f"There are {number} paths back from the loss"),
+        "Multiply the factors along a path, then add up the paths.",
+    ]
+    if shown < total:
+        sentences.append(f"These are the {shown} largest.")
+    return " ".join(sentences)
+
+
+def sum_of_paths(pen: Pen, gradient: Ref, products: list[float], are_all: bool) -> Worked:
+    names = [f"path {k}" for k in range(1, len(products) + 1)]
+    terms = list(map(Num, products))
+    if not are_all:
+        names.append("the other paths")
+        terms.append(Num(pen.value(gradient) - sum(products)))
+    _, numbers = pen.sides([sum(terms[1:], terms[0])], pen.value(gradient))
+    return Worked(pen.symbol(gradient), [maths(" + ".join(names)), numbers, (pen.number(gradient),)], 0)

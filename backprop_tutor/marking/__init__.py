@@ -1,1 +1,1 @@
-"""Finding the first wrong number in a learner's work, and naming the mistake."""
+"""Judging a sheet of answers against a Graph."""

@@ -1,210 +1,98 @@
-"""An exercise: what it asks for, its worksheet and key, and a blank answers file."""
+"""An Exercise: the values of a Graph that a learner is asked for, and what the marker may suspect."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import cached_property
+from typing import NamedTuple, Self
 
-from ..document import Block, Document, Step, Worked, literal, rules, say, table
-from ..errors import TutorError, printable
-from ..formulas.definitions import is_given
-from ..formulas.digits import count
-from ..formulas.expressions import Ref
-from ..formulas.kinds import KINDS, entries, in_order, shape
-from ..formulas.names import read_name
-from ..formulas.printing import Span
-from ..lesson.forward import loss_rule
-from ..lesson.overview import settings, user_notes
-from ..lesson.parts import about_f, diagram, matrix_table, set_size, whose
-from ..lesson.update import optimizer_rules
-from ..lesson.view import View
-from ..scenario.fields import pick, scalar
-from ..scenario.finding import BUNDLED
-from ..scenario.writer import path_from, scalar_text
+import numpy as np
 
-USUAL = ("z", "a", "loss", "delta", "dW", "db", "W_new", "b_new")
-MOST_UNITS, MOST_EXAMPLES = 30, 200  # for a worksheet or a quiz
+from ..document import Code
+from ..engine.arrays import Array
+from ..graph.expressions import Ref
+from ..graph.graph import Edit
+from ..graph.values import Values
+from ..lesson.pen import Pen
+from .answers import Answers
+
+Convention = Callable[[Answers], Answers]  # reads right work that was written in another way
 
 
-def asked(v: View) -> list[Ref]:
-    """Each number that the exercise asks for."""
-    return list(dict.fromkeys(entry for ref in asked_names(v) for entry in entries(v.network, ref)))
+class Neighbour(NamedTuple):
+    """A scenario that differs by one choice, in which other numbers are right."""
+
+    words: str  # that would say so in the scenario
+    values: Values
+    shows_in: Ref | None = None  # an array that it changes for certain
 
 
-def asked_names(v: View) -> list[Ref]:
-    """The arrays and entries that `quiz.ask` names, in its order; by default, those of a whole update."""
-    network = v.network
-    arrays: list[Ref] = []
-    symbols = v.seen(notation=v.scenario.notation).symbols if v.scenario.ask else v.symbols
-    for node in v.scenario.ask:
-        arrays += scalar(node, lambda text: read_name(symbols, text)).parts
-        if is_given(arrays[-1]) or arrays[-1].example_or(v.focus) >= v.m:
-            raise node.error("Only a value that the update computes can be asked for.")
-    usual = (ref for ref in in_order(network) if ref.kind in USUAL)
-    return arrays or [
-        ref for ref in usual if KINDS[ref.kind].parameter != "b" or network.layers[ref.layer].trains_bias
-    ]
+class Exercise:
+    """This serves any Graph. A model can teach the marker more, through the members that come first here."""
 
+    written_out: tuple[str, ...] = ()  # kinds of quantity that a worked answer writes out in full
+    seldom_written: tuple[str, ...] = ()  # kinds of quantity that few learners write down
+    shape_advice = ""  # for an array of the wrong shape
 
-def givens(v: View) -> Iterator[Block]:
-    """All that the learner needs, and no result."""
-    network, exact = v.network, v.seen(digits=min(v.digits + 3, 15))
-    if max(network.sizes) > MOST_UNITS or v.m > MOST_EXAMPLES:
-        raise TutorError(
-            f"A quiz is worked by hand, so it takes at most {MOST_UNITS} units in a layer and "
-            f"{MOST_EXAMPLES} examples in a batch."
-        )
-    if v.scenario.path.parent != BUNDLED:  # a bundled lesson's notes give results away
-        yield from user_notes(v)
-    yield diagram(v, -1)
-    yield settings(v)
-    for l, layer in network.layers.items():
-        bias = {"frozen": "; the biases are not updated", "shared": "; the units share one bias"}.get(
-            layer.bias, ""
-        )
-        yield matrix_table(
-            exact, Ref("W", l), f"Layer {v.symbols.layer(l)}, {layer.activation.name}{bias}", MOST_UNITS
-        )
-        for name in network.optimizer.memory if v.state.updates else ():
-            yield matrix_table(exact, Ref(f"{name}W_old", l), f"The optimizer's ${name}$ so far", MOST_UNITS)
-    columns = [entry for ref in (Ref("a", 0), Ref("y", network.n)) for entry in entries(network, ref)]
-    rows = (
-        [str(e + 1), *(exact.pen.number(Ref(r.kind, r.layer, r.index, e)) for r in columns)]
-        for e in range(v.m)
-    )
-    yield table(["example", *map(v.pen.symbol, columns)], rows)
-    yield from formulas(v)
+    def __init__(self, pen: Pen, mistakes: Sequence[Edit] = (), decimals: int = 4) -> None:
+        self.pen = pen
+        self.values = pen.values
+        self.graph = pen.values.graph
+        self.names = pen.names
+        self.decimals = decimals  # that full credit takes
+        self._mistakes = mistakes
 
+    @property
+    def mistakes(self) -> Sequence[Edit]:
+        """Every way in which the Graph could have been computed wrongly."""
+        return self._mistakes
 
-def formulas(v: View) -> Iterator[Block]:
-    network = v.network
-    factor = network.penalty_form.replace("lambda", "λ").replace("m", "m" if v.m == network.examples else "N")
-    cost = f"J = {'(1/m) ' * network.mean}Σ E" if v.m > 1 else "J = E"
-    penalty = f" + ({factor}) Σ {v.symbol('W', 1)[0]}²" if network.c else ""
-    functions = dict.fromkeys(layer.activation.definition for layer in network.layers.values())
-    if len(functions) == 1:  # one letter cannot stand for two
-        functions = dict.fromkeys(about_f(v, 1, function) for function in functions)
-    yield rules(
-        *functions,
-        loss_rule(network.loss),
-        cost + penalty,
-        *optimizer_rules(v) if network.optimizer.memory else (),
-    )
-    facts = [
-        f"$m = {v.m}$ is the number of examples." if v.m > 1 and not set_size(v) else set_size(v).strip(),
-        "The penalty covers every weight, and no bias." if network.c else "",
-        f"This is update $t = {v.update.after.updates}$." if network.optimizer.memory else "",
-    ]
-    if any(facts):
-        yield say(" ".join(filter(None, facts)))
-    yield say(v.notation.conventions, style="quiet")
+    @property
+    def neighbours(self) -> Sequence[Neighbour]:
+        return ()
 
+    @property
+    def asked_names(self) -> Sequence[Ref]:
+        """The arrays and entries that are asked for, in order."""
+        return self.graph.computed
 
-def instructions(v: View) -> Block:
-    per_example = (
-        f" Work the units' values{whose(v)[1:]}; the cost and its gradients are for the whole batch."
-        if v.m > 1
-        else ""
-    )
-    return say(f"Work through one update, and give each value to {count(v.digits, 'decimal')}.{per_example}")
+    @property
+    def size(self) -> int:
+        """The number of products in one forward pass, roughly."""
+        return self.values.m * sum(self.graph[ref].size for ref in self.graph.computed)
 
+    def conventions(self, answers: Answers) -> Iterable[Convention]:
+        """The conventions that these answers may have been written by."""
+        return ()
 
-def label(v: View, ref: Ref) -> Span:
-    symbol = v.pen.symbol(ref)
-    return (
-        symbol._replace(text=f"{symbol.text} (example {ref.example + 1})")
-        if isinstance(ref.example, int)
-        else symbol
-    )
+    def parts(self, ref: Ref) -> Iterable[Ref]:
+        """Arrays that matter only through this one, and so are cleared of blame with it."""
+        return ()
 
+    def takes_bias_entry(self, ref: Ref) -> bool:
+        """Whether this vector may be handed in with one more entry in front, for a bias unit."""
+        return False
 
-def blanks(v: View) -> Iterator[Block]:
-    yield instructions(v)
-    cells = [[label(v, ref), Span("_" * 12, "blank")] for ref in asked(v)]
-    half = (len(cells) + 1) // 2 if len(cells) > 6 else len(cells)
-    if half < len(cells):
-        cells = [[*left, *right] for left, right in zip(cells[:half], [*cells[half:], [Span(""), Span("")]])]
-    yield table(["value", "your answer"] * (len(cells[0]) // 2), cells)
+    def pointer(self, entry: Ref) -> Code:
+        """The command that shows where an entry's right value comes from."""
+        return self.pen.pointer(entry)
 
+    @cached_property
+    def asked(self) -> list[Ref]:
+        """Each number that is asked for."""
+        return list(dict.fromkeys(entry for ref in self.asked_names for entry in self.graph.entries(ref)))
 
-def worked_from_asked(v: View, ref: Ref) -> Worked:
-    """In terms of the values that a quiz usually asks for."""
-    return v.worked(ref, ["da", "slope", "dW_example", "db_example", "losses"][: 5 if v.m == 1 else 2])
+    @cached_property
+    def asked_masks(self) -> dict[Ref, Array]:
+        """For each array, which of its entries are asked for."""
+        masks: dict[Ref, Array] = {}
+        for ref in self.asked_names:
+            mask = masks.setdefault(ref.whole, np.zeros(self.values.array(ref).shape, bool))
+            mask[self.values.place_of(ref)] = True
+        return masks
 
-
-def solutions(v: View) -> Iterator[Block]:
-    yield table(["value", "answer"], ([label(v, ref), v.pen.number(ref)] for ref in asked(v)))
-    yield from (worked_from_asked(v, ref) for ref in asked(v))
-
-
-def paper(v: View, student: str, title: str, steps: Sequence[Step]) -> Document:
-    about = [
-        f"Name: {student or '_' * 30}",
-        *([f"Variant: {v.options.variant}"] if v.options.variant not in (None, student) else []),
-    ]
-    return Document(title, [say(literal(line)) for line in about], steps)
-
-
-def worksheet(v: View, student: str = "") -> Document:
-    return paper(
-        v,
-        student,
-        v.scenario.title,
-        [Step("The network", lambda: givens(v)), Step("Your answers", lambda: blanks(v))],
-    )
-
-
-def key(v: View, student: str = "") -> Document:
-    return paper(
-        v,
-        student,
-        f"{v.scenario.title}: the key",
-        [Step("The network", lambda: givens(v)), Step("Answers", lambda: solutions(v))],
-    )
-
-
-def blank_answers(v: View, folder: Path, student: str = "") -> str:
-    path, options = v.scenario.path, v.options
-    bundled = path.parent == BUNDLED
-    header = {
-        "student": student or None,
-        "scenario": path.stem if bundled else path_from(folder, path),
-        "notation": v.notation.name,
-        "example": v.focus + 1 if v.m > 1 else None,
-        "variant": options.variant,
-        "after": options.after,
-    }
-    lines = [
-        f"# Put a number, to {count(v.digits, 'decimal')}, in place of each _ that you can answer. "
-        "Then: tutor check THIS-FILE"
-    ]
-    lines += [f"{name}: {scalar_text(str(value))}" for name, value in header.items() if value is not None]
-    if options.set:
-        lines.append(f"set: [{', '.join(map(scalar_text, options.set))}]")
-    for (kind, l, example), group in groupby(asked(v), lambda ref: (ref.kind, ref.layer, ref.example)):
-        found, size = list(group), shape(v.network, Ref(kind, l))
-        one_by_one = (
-            v.symbols.numbers_units or (v.notation.bias_column and KINDS[kind].parameter) or example != "e"
-        )
-        if one_by_one or found != list(entries(v.network, Ref(kind, l))):
-            lines += [f"{v.typed(ref)}: _" for ref in found]
-            continue
-        row = f"[{', '.join('_' * size[-1])}]" if size else "_"
-        lines.append(
-            f"{v.typed(Ref(kind, l))}: "
-            + (f"[{', '.join([row] * size[0])}]  # a row for each unit" if len(size) == 2 else row)
-        )
-    return "\n".join(lines) + "\n"
-
-
-def blank_function(v: View, style: str, command: str) -> str:
-    from .styles import STYLES, template
-
-    network = v.network
-    about = (
-        f"Layer sizes: {network.sizes}. Activations: "
-        f"{', '.join(layer.activation.name for layer in network.layers.values())}."
-    )
-    cost = f"The loss is {network.loss.name}; a batch takes its {'mean' if network.mean else 'sum'}."
-    return template(
-        STYLES[pick(style, STYLES, "style")], printable(f"{about}\n{cost}\nTo check it: {command}")
-    )
+    def on_example(self, example: int) -> Self:
+        """The exercise for judging answers that may be another example's. It asks for the same values."""
+        other = copy(self)
+        other.pen = self.pen.on_example(example)
+        other.values = other.pen.values
+        return other

@@ -1,6 +1,6 @@
 """How a learner rounds, judged from the digits that they typed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 from math import log10
 from typing import Any, NamedTuple
@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.arrays import Array
-from ..formulas.expressions import Ref
-from ..formulas.values import Values
+from ..graph.quantities import Quantity
+from ..graph.values import Values
 from .answers import Answers, Given, place_value
 
-FORWARD = ("z", "a", "z_new", "a_new")
+
+def letter_of(quantity: Quantity) -> str:
+    """How a Snap knows a value of the forward pass: "a" for an activation, and "z" for any other."""
+    return "a" if quantity.role == "activation" else "z"
 
 
 class Precision(NamedTuple):
@@ -31,8 +34,8 @@ class Snap(NamedTuple):
     truncates: bool
     rounds: str  # "a", "za", or "za·" for the products too
 
-    def apply(self, kind: str, values: Any) -> Any:
-        if kind[0] not in self.rounds:
+    def apply(self, letter: str, values: Any) -> Any:
+        if letter not in self.rounds:
             return values
         unit = np.maximum(self.precision.slack(values), 1e-300)
         return (np.trunc if self.truncates else np.round)(values / unit * (1 + 1e-12)) * unit
@@ -46,8 +49,8 @@ class Habit(NamedTuple):
     snap: Snap | None = None
     copied: int | None = None  # the decimals of starting values that were read off a screen
 
-    def of(self, ref: Ref) -> Precision:
-        return self.forward if ref.kind in FORWARD else self.rest
+    def of(self, quantity: Quantity) -> Precision:
+        return self.forward if quantity.phase == "forward" else self.rest
 
 
 COARSEST = Habit(Precision(0.01, 2), Precision(0.01, 2))
@@ -59,11 +62,12 @@ def rounded_digits(given: Given, truth: Array) -> Array:
     return np.stack([given.unit[rounded], given.figures[rounded]])
 
 
-def precision_of(givens: Iterable[tuple[Given, Array]]) -> Precision | None:
+def precision_of(answers: Answers, truth: Values) -> Precision | None:
     by_kind: dict[str, list[Array]] = {}
-    for given, truth in givens:
-        if (digits := rounded_digits(given, truth)).size:
-            by_kind.setdefault(given.origin.kind, []).append(digits)
+    for ref, given in answers.items():
+        digits = rounded_digits(given, truth.array(ref))
+        if digits.size:
+            by_kind.setdefault(truth.graph[given.origin].kind, []).append(digits)
     kinds = [np.hstack(arrays) for arrays in by_kind.values()]
     if not kinds:
         return None
@@ -78,11 +82,10 @@ def precision_of(givens: Iterable[tuple[Given, Array]]) -> Precision | None:
 
 
 def habit_of(answers: Answers, truth: Values) -> Habit:
-    """If no z or a was handed in, they may have had a digit less."""
-    pairs = [(ref.kind in FORWARD, (given, truth.array(ref))) for ref, given in answers.items()]
-    forward, rest = (
-        precision_of(pair for group, pair in pairs if group == wanted) for wanted in (True, False)
-    )
+    """The habit that the answers show. If no z or a was handed in, they may have had a digit less."""
+    of_forward = {ref: given for ref, given in answers.items() if truth.graph[ref].phase == "forward"}
+    forward = precision_of(of_forward, truth)
+    rest = precision_of({ref: given for ref, given in answers.items() if ref not in of_forward}, truth)
     rest = rest or forward or Precision(1e-15, None)
     coarser = Precision(min(10 * rest.unit, max(rest.unit, 0.01)), rest.figures and max(rest.figures - 1, 3))
     return Habit(forward or coarser, rest)

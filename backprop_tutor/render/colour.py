@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
-from ..formulas.printing import Line
+from ..notation.spans import Line
 from .terminal import plain
 
 # Middle tones, which read on light and on dark, in hues that stay apart for the colour-blind.

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..document import Diagram, Plot, literal
-from ..formulas.printing import Line, Span
+from ..notation.spans import Line, Span
+from ..notation.symbols import Symbol
 from .axes import axes, points
 
 SERIES = ("0072B2", "C85200", "00806B", "B8408C", "6A4FC9", "8F6E00")
@@ -51,6 +52,12 @@ def tint(colour: str) -> str:
     return "".join(f"{(channel + 5 * 255) // 6:02X}" for channel in bytes.fromhex(colour))
 
 
+def letter_of(name: Span) -> Span:
+    """Such as "δ = ", from the symbol δ⁽¹⁾₂."""
+    bases = [atom.base for atom in name.atoms if isinstance(atom, Symbol)]
+    return Span(f"{''.join(bases)} = ", name.role, math=True)
+
+
 def network(diagram: Diagram) -> Drawing:
     """Each unit is a disc with its name, and its numbers stand underneath."""
     nodes = [node for _, column in diagram.columns.values() for node in column]
@@ -94,10 +101,9 @@ def network(diagram: Diagram) -> Drawing:
                     )
                 )
             above.append(Label(at, (node.name,), backed=node.unit is None))
-            for k, (_, value) in enumerate(node.facts):
-                above.append(
-                    Label((x, y + 29 + 15 * k), (*[Span("δ = ", "delta", True)] * k, value), backed=True)
-                )
+            for k, (name, value) in enumerate(node.facts):
+                line = (letter_of(name), value) if k else (value,)  # the disc names the first
+                above.append(Label((x, y + 29 + 15 * k), line, backed=True))
     return Drawing(90 + gap * (len(diagram.columns) - 1), 26 + pitch * tallest, [*edges, *above])
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..document import Block, Diagram, Paragraph, Plot, Rules, Step, Table, Worked
-from ..formulas.expressions import Ref
-from ..formulas.printing import Line, Span
+from ..graph.expressions import Ref
+from ..notation.spans import Line, Span
 
 
 class Frame(NamedTuple):
@@ -43,7 +43,7 @@ def masked(block: Block, secret: Callable[[Ref], bool]) -> Block:
 
 def from_unit(step: Step, first: int) -> Callable[[Ref], bool]:
     """The step's own results, from this unit on."""
-    return lambda ref: Ref(ref.kind, ref.layer) in step.results and int((*ref.index, first)[0]) >= first
+    return lambda ref: ref.whole in step.results and int((*ref.index, first)[0]) >= first
 
 
 def frames(step: Step, blocks: Sequence[Block], growing: bool = False) -> list[Frame]:

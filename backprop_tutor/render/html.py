@@ -13,8 +13,9 @@ from math_core import LatexToMathML
 
 from ..document import Block, Document, Paragraph, Step
 from ..errors import printable
-from ..formulas.printing import Line, Span
-from ..formulas.spelling import LEVEL, SUBSCRIPT, SUP
+from ..notation.print_unicode import HIGH, LEVEL, LOWERED, RAISED, atom_in_unicode, subscript_of
+from ..notation.spans import Line, Span
+from ..notation.symbols import Symbol
 from .drawing import COLOURS, INK, draw
 from .frames import frames
 from .layout import Layout, terms
@@ -23,6 +24,7 @@ from .typeset import at_the_point, formula, numeric_columns
 ASSETS = Path(__file__).parent / "assets"
 CONVERTER = LatexToMathML()
 SLIDE_LINES = 22
+UP, DOWN, BACK = -5, 4, -10  # how far SVG shifts a superscript, a subscript, and one under the other
 
 
 @lru_cache(maxsize=4096)
@@ -53,24 +55,33 @@ def inline(line: Iterable[Span]) -> Markup:
     )
 
 
+def levels(span: Span) -> Iterator[tuple[str, int]]:
+    """The span's text in pieces, each with how far it lies below the line."""
+    for atom in span.atoms or (span.text,):
+        if isinstance(atom, Symbol):
+            yield from ((atom.base, 0), (atom.superscript, UP), (subscript_of(atom), DOWN), (atom.power, UP))
+            continue
+        for k, piece in enumerate(re.split(f"({RAISED}|{LOWERED})", atom_in_unicode(atom))):
+            if k % 2:  # a label may be typed with scripts, as x₁ is
+                yield piece.translate(LEVEL), UP if piece[0] in HIGH else DOWN
+            else:
+                yield piece, 0
+
+
 def svg_text(line: Line) -> Markup:
-    """SVG has no mathematics, so scripts are shifted, and a subscript is pulled under a superscript."""
+    """The line as SVG, which has no mathematics, so its scripts are shifted."""
+    tspan = Markup('<tspan class="{}" dx="{}" dy="{}" fill="#{}">{}</tspan>')
     found = []
     for span in line:
-        pieces, level, raised = re.split(f"([{SUP}]+|{SUBSCRIPT})", span.text), 0, False
-        for k, piece in enumerate(pieces):
-            shift = (-5 if piece[0] in SUP else 4) if k % 2 else 0
-            if piece:
-                text = piece.translate(LEVEL) if shift else piece
-                style = "script" if shift else "symbol" if span.math and not re.search(r"\d", piece) else ""
-                dx = -10 * (shift > 0 and raised)
-                colour = COLOURS.get(span.role, INK)
-                found.append(
-                    Markup('<tspan class="{}" dx="{}" dy="{}" fill="#{}">{}</tspan>').format(
-                        style, dx, shift - level, colour, text
-                    )
-                )
-                level, raised = shift, shift < 0
+        before = 0
+        for text, level in levels(span):
+            if not text:
+                continue
+            style = "symbol" if span.math and not re.search(r"\d", text) else ""
+            dx = BACK if (before, level) == (UP, DOWN) else 0
+            colour = COLOURS.get(span.role, INK)
+            found.append(tspan.format("script" if level else style, dx, level - before, colour, text))
+            before = level
     return Markup().join(found)
 
 

@@ -7,8 +7,9 @@ from itertools import groupby
 
 from ..document import Block, Code, Diagram, Document, Paragraph, Plot, Rules, Table, Worked, literal
 from ..errors import printable
-from ..formulas.printing import Span
-from ..formulas.spelling import SIGNS, SUB, SUP, to_latex
+from ..notation.print_latex import SIGNS, text_in_latex
+from ..notation.print_unicode import HIGH, LOW
+from ..notation.spans import Span
 from .drawing import COLOURS, Disc, Drawing, Point, Stroke, draw
 from .layout import Layout, column_groups, fill, terms, width_of
 from .typeset import aligned, at_the_point, formula, numeric_columns
@@ -68,7 +69,7 @@ SCALE = 0.72  # points for each unit of a drawing
 
 def kind(char: str) -> str:
     return (
-        "text" if IN_T1.match(char) and char != "·" else "math" if char in (*SIGNS, *SUB, *SUP) else "other"
+        "text" if IN_T1.match(char) and char != "·" else "math" if char in (*SIGNS, *LOW, *HIGH) else "other"
     )
 
 
@@ -80,7 +81,7 @@ def escaped(text: str) -> str:
             parts.append(rf"\otherscript{{{run}}}{{{' '.join(f'U+{ord(char):04X}' for char in run)}}}")
         else:
             parts.append(
-                f"${{}}{to_latex(run)}$"
+                f"${{}}{text_in_latex(run)}$"
                 if which == "math"
                 else "".join(SPECIAL.get(char, char) for char in run)
             )

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from rich.cells import cell_len, chop_cells
 
-from ..document import Block, Code, Diagram, Paragraph, Plot, Rules, Table, Worked, literal
+from ..document import Block, Code, Diagram, Paragraph, Plot, Rules, Table, Worked
 from ..errors import printable
-from ..formulas.printing import Line, Span
-from ..formulas.spelling import to_ascii
+from ..notation.print_ascii import text_in_ascii, to_ascii
+from ..notation.spans import Line, Span
 from . import text_diagram
 
 DRAWING = str.maketrans("─│┌┐└┘├┤┬┴┼━┃┏┓┗┛┣┫┳┻╋○●▶◀▌░▒█✓✗", "-|+++++++++=#+++++++++o@><|.:#+x")
@@ -35,7 +35,7 @@ def pieces(line: Line, breaks: str) -> list[Line]:
             if k:
                 found.append([])
             if text:
-                found[-1].append(span._replace(text=text))
+                found[-1].append(span.with_text(text))
     return [tuple(piece) for piece in found if piece]
 
 
@@ -77,13 +77,13 @@ def fill(parts: Iterable[Line], width: int) -> list[Line]:
         if lines and used + size <= width:
             lines[-1], used = lines[-1] + part, used + size
             continue
-        part = (part[0]._replace(text=part[0].text.lstrip(" ")), *part[1:])
+        part = (part[0].with_text(part[0].text.lstrip(" ")), *part[1:])
         if width_of(part) <= width:
             lines.append(part)
         elif len(smaller := pieces(part, " ")) > 1:
             lines += fill(smaller, width)
         else:  # one word, longer than the line
-            lines += [(span._replace(text=text),) for span in part for text in chop_cells(span.text, width)]
+            lines += [(span.with_text(text),) for span in part for text in chop_cells(span.text, width)]
         used = width_of(lines[-1])
     return lines
 
@@ -125,15 +125,22 @@ def column_groups(widths: Sequence[int], room: int) -> list[list[int]]:
     return groups
 
 
+def in_ascii(span: Span) -> Span:
+    if span.atoms:
+        return span.with_text(to_ascii(span.atoms))
+    return span.with_text(text_in_ascii(span.text.translate(DRAWING)))
+
+
 class Layout:
     def __init__(self, width: int = 80, ascii: bool = False, height: int = 0) -> None:
         self.width, self.ascii, self.height = max(width, 30), ascii, height
 
     def spell(self, line: Iterable[Span]) -> Line:
-        return tuple(s._replace(text=to_ascii(s.text.translate(DRAWING))) if self.ascii else s for s in line)
+        """The line as this stream can take it."""
+        return tuple(map(in_ascii, line)) if self.ascii else tuple(line)
 
-    def heading(self, title: str, aside: str = "") -> list[Line]:
-        left = self.spell([Span("── ", "quiet"), literal(title, "strong")])
+    def heading(self, title: Line, aside: str = "") -> list[Line]:
+        left = self.spell([Span("── ", "quiet"), *(span._replace(role="strong") for span in title)])
         right = self.spell([Span(aside, "quiet")])
         *lines, last = fill(pieces(left, " "), self.width)
         room = self.width - width_of(last) - width_of(right) - 1 - bool(aside)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ..document import Block, Code, Document, Paragraph, Rules, Table, Worked, literal
 from ..errors import printable
-from ..formulas.printing import Span
+from ..notation.spans import Span
 from .layout import Layout
 from .terminal import plain
 from .typeset import aligned, formula, numeric_columns

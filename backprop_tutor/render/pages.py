@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..document import Block, Diagram, Step
-from ..formulas.printing import Line
+from ..notation.spans import Line
 from .frames import Frame, frames, to_predict
 from .layout import Layout
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..document import Document, Paragraph
-from ..formulas.printing import Line, text_of
+from ..notation.spans import Line, text_of
 from .layout import Layout
 
 
@@ -32,7 +32,7 @@ def parts(document: Document, layout: Layout) -> Iterator[list[Line]]:
         for line in layout.paragraph(block, 0)
     ]
     for step, number in document.numbered():
-        yield [(), *layout.heading(step.title, number), *layout.lines(step.blocks())]
+        yield [(), *layout.heading(step.heading, number), *layout.lines(step.blocks())]
 
 
 def write(document: Document) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from ..document import Diagram, Node
-from ..formulas.printing import Line, Span
+from ..document import Diagram, Unit
+from ..notation.spans import Line, Span
 
 # A junction, by its arms: 1 left, 2 right, 4 up, 8 down.
 LIGHT, HEAVY = " ───│┘└┴│┐┌┬│┤├┼", " ━━━┃┛┗┻┃┓┏┳┃┫┣╋"
@@ -31,7 +31,7 @@ def unit_column(diagram: Diagram, l: int, pitch: int, height: int, spell: Spell)
 
 
 def edge_column(diagram: Diagram, l: int, pitch: int, height: int, spell: Spell) -> list[Line]:
-    def by_row(nodes: Sequence[Node]) -> dict[int, int | None]:
+    def by_row(nodes: Sequence[Unit]) -> dict[int, int | None]:
         return {k * pitch: node.unit for k, node in enumerate(nodes)}
 
     left, right = by_row(diagram.columns[l - 1][1]), by_row(diagram.columns[l][1])

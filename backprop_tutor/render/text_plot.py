@@ -7,7 +7,7 @@ import numpy as np
 
 from ..document import Plot, literal
 from ..engine.arrays import Array
-from ..formulas.printing import Line, Span
+from ..notation.spans import Line, Span
 from .axes import Axis, axes, points
 
 DOTS = np.array([[0x40, 0x80], [0x04, 0x20], [0x02, 0x10], [0x01, 0x08]])  # braille bits, bottom row first

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from ..document import Table, Worked
-from ..formulas.printing import Line, Span
-from ..formulas.spelling import to_latex
+from ..notation.print_latex import to_latex
+from ..notation.spans import Line, Span
 from .drawing import COLOURS
 from .layout import fill, is_number, terms, whole_part, width_of
 
 
 def formula(line: Line, colour: bool = True, display: bool = False) -> str:
     def one(span: Span) -> str:
-        latex = to_latex(span.text, display)
+        latex = to_latex(span.atoms or (span.text,), display)
         return (
             rf"{{\color[HTML]{{{COLOURS[span.role]}}}{latex}}}" if colour and span.role in COLOURS else latex
         )

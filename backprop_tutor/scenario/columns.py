@@ -10,14 +10,14 @@ import numpy as np
 from ..engine.arrays import Array
 from ..engine.losses import Loss
 from ..errors import TutorError, either, quoted
-from ..formulas.digits import count
-from .cells import DECIMAL_MARKS, Cells
-from .fields import Fields, items, scalar
+from ..inputs.cells import DECIMAL_MARKS, Cells
+from ..inputs.numbers import read_number
+from ..inputs.rows import NO_CLASS, is_missing, is_numeric
+from ..inputs.spreadsheet import Sheet
+from ..inputs.yaml_fields import Fields, items, scalar
+from ..notation.digits import count
 from .generated import one_hot
 from .model import MOST_NUMBERS, Examples, check_targets
-from .numbers import read_number
-from .rows import NO_CLASS, is_missing, is_numeric
-from .spreadsheet import Sheet
 
 MOST_TITLE_ROWS = 50
 LAST_ROWS, LAST_LETTERS = 6, 100_000  # in which totals are looked for

@@ -13,17 +13,17 @@ from ..engine.effort import update_seconds
 from ..engine.rates import cost_after
 from ..engine.scores import classes
 from ..errors import either, printable, quoted
-from ..formulas.digits import count
-from .cells import Cells
+from ..inputs.cells import Cells
+from ..inputs.spreadsheet import Sheet
+from ..inputs.yaml_fields import Fields, folded
+from ..inputs.yaml_tree import Node, Source, parse
+from ..notation.digits import count
 from .columns import Request, check_length, request_of
 from .examples import held_out
-from .fields import Fields, folded
 from .model import Examples, Scenario
 from .reader import read_scenario
 from .roles import HOLDS_TEXT, Roles, assign_roles, described, other_target
 from .settings import split_setting
-from .spreadsheet import Sheet
-from .tree import Node, Source, parse
 from .writer import path_from, scalar_text
 
 SETTABLE = ("header", "decimal", "features")  # the keys of `data` that settle how a file is read

@@ -9,11 +9,11 @@ import numpy as np
 from ..engine.arrays import Array, quietly
 from ..engine.draws import shuffled
 from ..engine.losses import Loss
-from .fields import Fields, array, items
+from ..inputs.yaml_fields import Fields, array, items
+from ..inputs.yaml_tree import Node
 from .finding import BUNDLED
 from .layers import MOST_SEED
 from .model import MOST_NUMBERS, Examples, check_targets
-from .tree import Node
 
 FILE_KEYS = ("target", "features", "header", "decimal", "missing")
 GENERATOR_KEYS = ("points", "noise")

@@ -6,9 +6,8 @@ from importlib import import_module
 from pathlib import Path
 
 from ..errors import TutorError, quoted, suggest
-from ..files import read_bytes
+from ..files import YAML_MEGABYTES, read_bytes
 
-MEGABYTES = 16  # of a YAML file
 BUNDLED = Path(import_module("backprop_tutor.scenarios").__path__[0])
 # The order in which to meet them.
 COURSE = [
@@ -33,9 +32,9 @@ def is_data(path: Path) -> bool:
     """Whether a file that was named as a scenario is something else: it has no `layers`."""
     if path.suffix.lower() in (".yaml", ".yml") or not path.is_file():
         return False
-    if path.stat().st_size > MEGABYTES * 2**20:
+    if path.stat().st_size > YAML_MEGABYTES * 2**20:
         return True
-    letters = read_bytes(path, MEGABYTES).replace(b"\0", b"").lower()  # which serves UTF-16 too
+    letters = read_bytes(path, YAML_MEGABYTES).replace(b"\0", b"").lower()  # which serves UTF-16 too
     return not re.search(rb"""\blayers["']?\s*:""", letters)
 
 

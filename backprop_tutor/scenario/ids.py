@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from ..engine.arrays import Array
-from .cells import Cells
-from .spreadsheet import Sheet
+from ..inputs.cells import Cells
+from ..inputs.spreadsheet import Sheet
 
 ID_WORDS = ("id", "ids", "uid", "uuid", "rownames", "unnamed")
 NUMBERING_WORDS = ("no", "nr", "num", "number", "code", "index", "idx", "key", "row", "serial", "#")

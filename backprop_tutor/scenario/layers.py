@@ -8,7 +8,7 @@ from ..engine.draws import INIT_METHODS, Init, initial
 from ..engine.losses import LOSSES, Loss
 from ..engine.network import BIAS_MODES, Layer, Network
 from ..errors import TutorError
-from .fields import Fields, array, folded, grid, items
+from ..inputs.yaml_fields import Fields, array, folded, grid, items
 from .model import MOST_LAYERS, MOST_PARAMETERS, TINY
 
 LAYER_KEYS = ("units", "activation", "weights", "weights_from", "theta", "biases", "thresholds", "bias")
@@ -31,7 +31,7 @@ def read_layers(top: Fields, fields: dict[int, Fields]) -> dict[int, Layer]:
     for l, given in fields.items():
         units = given.whole("units", 1, MOST_PARAMETERS)
         f = ACTIVATIONS[given.word("activation", ACTIVATIONS, "sigmoid", ACTIVATION_ALIASES)]
-        if f.slope is None and (l < len(fields) or units == 1):
+        if f.is_softmax and (l < len(fields) or units == 1):
             raise given["activation"].error(
                 "Softmax suits only the output layer, with 2 units or more. Use sigmoid."
             )
@@ -39,7 +39,7 @@ def read_layers(top: Fields, fields: dict[int, Fields]) -> dict[int, Layer]:
             isinstance(given["bias"].value, str) and given["bias"].value[:1].isalpha()
         ):
             raise given["bias"].error("`bias` is trained, frozen, none or shared. Numbers go under `biases`.")
-        bias = given.word("bias", BIAS_MODES, "trained")
+        bias = BIAS_MODES[given.word("bias", BIAS_MODES, "trained")]
         layers[l], inputs = Layer(inputs, units, f, bias, "thresholds" in given), units
         size += layers[l].units * (layers[l].inputs + (bias != "none"))
         if size > MOST_PARAMETERS:
@@ -84,7 +84,7 @@ def read_init(given: Fields) -> Init:
 def read_weights(given: Fields, layer: Layer) -> tuple[Array | None, Array | None]:
     """W and b, as far as they are given."""
     out, into, W, b = layer.units, layer.inputs, None, None
-    if layer.bias == "none":
+    if not layer.has_bias:
         given.idle(("biases", "thresholds"), "bias", "with `bias: none`")
     key = given.one_of("weights", "weights_from", "theta")
     bias_key = given.one_of("biases", "thresholds", "theta")
@@ -103,17 +103,17 @@ def read_weights(given: Fields, layer: Layer) -> tuple[Array | None, Array | Non
             given[key], what, (out, into + 1), "Give a row for each unit of this layer, its bias first."
         )
         b, W = theta[:, 0], theta[:, 1:]
-        if layer.bias == "none" and b.any() and given["bias"].source.is_file:
+        if not layer.has_bias and b.any() and given["bias"].source.is_file:
             raise given[key].error(
                 "With `bias: none` there is no bias column. Give `weights` in place of `theta`."
             )
     if bias_key in ("biases", "thresholds"):
-        alone = layer.bias == "shared" and sum(map(len, grid(given[bias_key], -1))) == 1
+        alone = layer.shares_bias and sum(map(len, grid(given[bias_key], -1))) == 1
         b = array(given[bias_key], f"`{bias_key}` of {given.what}", (1 if alone else out,))
         b = 0.0 - b if bias_key == "thresholds" else b
-    if layer.bias == "shared" and b is not None and np.ptp(b):
+    if layer.shares_bias and b is not None and np.ptp(b):
         raise given["bias"].error("A shared bias is one value for the whole layer, but these biases differ.")
-    return W, None if layer.bias == "none" else b
+    return W, None if not layer.has_bias else b
 
 
 def read_parameters(network: Network, fields: dict[int, Fields], init: Init) -> tuple[Array, list[int]]:

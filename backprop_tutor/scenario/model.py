@@ -13,7 +13,7 @@ from ..engine.draws import Init, initial
 from ..engine.losses import Loss
 from ..engine.network import Network
 from ..errors import TutorError
-from .tree import Node
+from ..inputs.yaml_tree import Node
 
 MOST_LAYERS, MOST_PARAMETERS, MOST_NUMBERS = 200, 500_000, 100_000_000
 TINY = 1e-300  # the lower limit of a setting that must be more than 0

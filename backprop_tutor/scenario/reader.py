@@ -7,12 +7,12 @@ from ..engine.gradcheck import DEFAULT_H
 from ..engine.network import PENALTY_FORMS, Network
 from ..engine.optimizers import OPTIMIZERS
 from ..errors import TutorError
-from ..formulas.notations import NOTATIONS
+from ..inputs.yaml_fields import Fields, items, pick
+from ..inputs.yaml_tree import Node
+from ..models.layered.notations import NOTATIONS
 from .examples import read_examples
-from .fields import Fields, items, pick
 from .layers import MOST_SEED, layer_fields, read_init, read_layers, read_loss, read_parameters
 from .model import TINY, Examples, Scenario
-from .tree import Node
 
 KEYS = [
     "inputs",
@@ -39,7 +39,7 @@ MOST_EPOCHS, MOST_DIGITS = 10**9, 15
 
 
 def mistake_id(text: str) -> str:
-    from ..formulas.mistakes import MISTAKES
+    from ..models.layered.mistakes import MISTAKES
 
     return pick(text, MISTAKES, "mistake")
 

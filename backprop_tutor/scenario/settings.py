@@ -7,15 +7,13 @@ from pathlib import Path
 
 from ..engine.descent import State
 from ..errors import TutorError, quoted
-from ..formulas.expressions import Ref
-from ..formulas.kinds import shape
-from ..formulas.names import read_name
-from ..formulas.notations import Symbols
-from .fields import array, folded, items
+from ..inputs.numbers import read_whole
+from ..inputs.yaml_fields import array, folded, items
+from ..inputs.yaml_tree import Node, option_tree
+from ..models.layered.kinds import LayerRef, in_layers, shape
+from ..models.layered.names import LayerNames
 from .model import Examples, Scenario, check_targets, draws_inputs
-from .numbers import read_whole
 from .reader import KEYS, read_scenario
-from .tree import Node, option_tree
 
 # Setting one of these keys drops the file's other way of giving the same numbers.
 REPLACES = {
@@ -115,9 +113,9 @@ def with_keys(
 
 
 def with_value(
-    scenario: Scenario, state: State, symbols: Symbols, rows: Sequence[int], focus: int, setting: str
+    scenario: Scenario, state: State, names: LayerNames, rows: Sequence[int], focus: int, setting: str
 ) -> tuple[Scenario, State]:
-    """Change a parameter, or x or y of an example. `rows` are the batch's places in the data."""
+    """The two with a parameter, or an example's x or y, changed. `rows` are the batch's places in the data."""
     text, node = split_setting(setting)
     sections = {
         "learningrate": "training",
@@ -127,14 +125,14 @@ def with_value(
     }
     if section := sections.get(folded(text)):
         raise node.error(f"write {section}.{text}.")
-    name, network = read_name(symbols, text), scenario.network
-    ref = name.ref
+    name, network = names.read(text), scenario.network
+    ref = in_layers(name.ref)
     if ref.layer and ref.kind not in ("W", "b", "y"):
         raise node.error("that value is computed. You can set a weight, a bias, x or y.")
-    size = (1,) if ref.index else shape(network, Ref("Theta", ref.layer) if len(name.parts) > 1 else ref)
-    shared = ref.kind == "b" and network.layers[ref.layer].bias == "shared"
+    size = (1,) if ref.index else shape(network, LayerRef("Theta", ref.layer) if len(name.parts) > 1 else ref)
+    shared = ref.kind == "b" and network.layers[ref.layer].shares_bias
     given = name.sign * array(node, text, (1,) if shared and len(items(node)) == 1 else size) + 0.0
-    where = tuple(int(i) for i in ref.index) or ...
+    where = ref.position or ...
     if ref.kind in ("a", "y"):
         example = ref.example_or(focus)
         if example >= len(rows):
@@ -151,6 +149,6 @@ def with_value(
         (W if ref.kind == "W" else b[:, 0])[... if shared else where] = (
             given.squeeze() if ref.index else given
         )
-    if network.layers[ref.layer].bias == "shared" and b.min() != b.max():
+    if network.layers[ref.layer].shares_bias and b.min() != b.max():
         raise node.error("a shared bias is one value for the whole layer.")
     return scenario, state._replace(theta=theta)

@@ -8,13 +8,13 @@ import yaml
 
 from ..engine.arrays import Array
 from ..errors import TutorError
-from ..files import decode, real
+from ..files import YAML_MEGABYTES, decode, real
+from ..inputs.yaml_fields import Fields, folded
+from ..inputs.yaml_tree import MOST_VALUES, Node
 from ..outputs import check_outputs, write_output
-from .fields import Fields, folded
-from .finding import BUNDLED, MEGABYTES
+from .finding import BUNDLED
 from .model import Examples, Scenario
 from .reader import KEYS, SETTINGS
-from .tree import MOST_VALUES, Node
 
 
 def scalar_text(text: str) -> str:
@@ -50,7 +50,7 @@ def layer_lines(scenario: Scenario, theta: Array) -> list[str]:
     for l, layer in scenario.network.layers.items():
         lines += [f"  - units: {layer.units}", f"    activation: {layer.activation.name}", "    weights:"]
         lines += [f"      - {numbers(row)}" for row in W[l]]
-        if layer.bias != "none":
+        if layer.has_bias:
             key, sign = ("thresholds", -1) if layer.thresholds else ("biases", 1)
             lines.append(f"    {key}: {numbers(sign * b[l][:, 0])}")
         if layer.bias != "trained":
@@ -113,7 +113,7 @@ def scenario_text(scenario: Scenario, theta: Array, folder: Path) -> str:
                 lines += example_lines("test_examples", *examples.test)
     text = "\n".join(lines) + "\n"
     if (
-        len(text.encode(errors="replace")) > MEGABYTES * 2**20
+        len(text.encode(errors="replace")) > YAML_MEGABYTES * 2**20
         or text.count(",") + 4 * len(lines) > MOST_VALUES
     ):
         raise TutorError(

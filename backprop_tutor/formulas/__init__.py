@@ -1,1 +1,0 @@
-"""Formulas as data: the definition of each value, and how a notation writes it."""

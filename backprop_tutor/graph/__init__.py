@@ -1,0 +1,1 @@
+"""A computation as quantities and their formulas. Nothing here knows about layers."""

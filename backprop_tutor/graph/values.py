@@ -1,0 +1,169 @@
+"""The numbers of a Graph."""
+
+from collections.abc import Callable, Iterable
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+
+from ..engine.arrays import Array, quietly
+from .compiling import compile_array, plan
+from .evaluation import Bindings, along, evaluate
+from .expressions import Expr, Ref
+from .graph import Edit, EditedGraph, Graph
+
+SAME = 1e-11  # two values that agree to this share of their size differ only by rounding
+
+
+class Values:
+    """Read-only arrays, each computed when it is first asked for.
+
+    `recorded` must give every given array. For any other it may give None, and then the formula is used.
+    """
+
+    def __init__(
+        self, graph: Graph, recorded: Callable[[Any], Array | None], focus: int = 0, earlier_updates: int = 0
+    ) -> None:
+        self.graph = graph
+        self.recorded = recorded
+        self.focus = focus  # the example that is worked in full, counted from 0
+        self.earlier_updates = earlier_updates
+        self._arrays: dict[str, Array] = {}
+        self._shares: dict[Ref, Array] = {}
+        self._edited: dict[Edit, Self] = {}
+
+    @property
+    def m(self) -> int:
+        """The number of examples in the batch."""
+        return self.graph.examples
+
+    @property
+    def edit(self) -> Edit | None:
+        """The mistake that these numbers were computed with, if any."""
+        return self.graph.edit if isinstance(self.graph, EditedGraph) else None
+
+    def array(self, ref: Ref) -> Array:
+        """The whole array that `ref` lies in, with a row for each example where it has such rows."""
+        if ref.name not in self._arrays:
+            if self.graph[ref].is_share:
+                return self._share(ref.whole.for_example(self.focus))
+            self._compute([ref.name])
+        return self._arrays[ref.name]
+
+    def row(self, ref: Ref) -> Array:
+        """The whole array for one example: the one that `ref` names, or else the one in focus."""
+        quantity = self.graph[ref]
+        example = ref.example_or(self.focus)
+        if quantity.is_share:
+            return self._share(ref.whole.for_example(example))
+        if quantity.has_rows:
+            return np.asarray(self.array(ref)[example])
+        return self.array(ref)
+
+    @quietly
+    def __getitem__(self, expr: Expr) -> float:
+        """One entry, or a formula of entries, for the example in focus."""
+        value = evaluate(expr, self.lookup, {"e": self.focus})
+        return float(value if isinstance(value, float) else value.item())
+
+    def lookup(self, ref: Ref, bindings: Bindings) -> Any:
+        """The entries that `ref` stands for under these bindings."""
+        if self.graph[ref].is_share:
+            return evaluate(self.graph.formula(ref), self.lookup, bindings)
+        return self.array(ref)[self.position(ref, bindings)]
+
+    def position(self, ref: Ref, bindings: Bindings) -> tuple[Any, ...]:
+        """Where those entries lie in their array."""
+        return tuple([bindings[i] if isinstance(i, str) else i for i in self.graph[ref].indices(ref)])
+
+    def place_of(self, entry: Ref) -> tuple[int, ...]:
+        """Where one entry, or one example's row, lies in what `array` gives."""
+        if self.graph[entry].has_rows:
+            return (entry.example_or(self.focus), *entry.position)
+        return entry.position
+
+    def entry_at(self, ref: Ref, place: tuple[int, ...]) -> Ref:
+        """The entry that lies there. It names its example only if that is not the one in focus."""
+        if not self.graph[ref].has_rows:
+            return ref.at(*place)
+        example, *index = place
+        return ref.placed(tuple(index), "e" if example == self.focus else example)
+
+    def bindings(self, ref: Ref) -> dict[str, Any]:
+        """i and j bound to run over all of an array's entries, for the example in focus."""
+        sizes = zip("ij", self.graph[ref].shape)
+        return {"e": self.focus, **{letter: along(letter, np.arange(size)) for letter, size in sizes}}
+
+    def on_example(self, example: int) -> Self:
+        """The same numbers, with another example in focus."""
+        other = copy(self)
+        other.focus = example
+        other._edited = {}
+        return other
+
+    def edited(self, edit: Edit) -> Self:
+        """The numbers that this mistake gives. Only those that it can change are computed again."""
+        if edit not in self._edited:
+            graph = self.graph.edited(edit)
+
+            def unchanged(ref: Ref) -> Array | None:
+                return None if ref.name in graph.affected else self.array(ref)
+
+            other = copy(self)
+            Values.__init__(other, graph, unchanged, self.focus, self.earlier_updates)
+            self._edited[edit] = other
+        return self._edited[edit]
+
+    @quietly
+    def by_formula(self, ref: Ref) -> Array:
+        """A whole array from its own formula, even where it is recorded. A share must name its example."""
+        inputs, run = compile_array(self.graph, ref)
+        self._compute(inputs)
+        return read_only(run(self._arrays) + 0.0)  # adding 0 turns −0 into 0
+
+    def _share(self, ref: Ref) -> Array:
+        if ref not in self._shares:
+            self._shares[ref] = self.by_formula(ref)
+        return self._shares[ref]
+
+    def _is_known(self, name: str) -> bool:
+        """Whether an array is at hand, once the record has been asked for it."""
+        if name not in self._arrays:
+            found = self.recorded(self.graph.quantities[name].ref)
+            if found is None:
+                return False
+            self._arrays[name] = read_only(found)
+        return True
+
+    def _compute(self, names: Iterable[str]) -> None:
+        steps = plan(self.graph, names, self._is_known)
+        if not steps:
+            return
+        with np.errstate(all="ignore"):
+            for name, run in steps.items():
+                self._arrays[name] = read_only(run(self._arrays))
+
+
+def read_only(array: Array) -> Array:
+    view = np.asarray(array).view()
+    view.setflags(write=False)
+    return view
+
+
+def first_difference(right: Values, edit: Edit) -> Ref | None:
+    """The first entry, in the order of computation, that a mistake changes; None if it changes nothing."""
+    wrong = right.edited(edit)
+    rewritten = right.graph.edited(edit).rewritten
+    for ref in right.graph.computed:
+        if ref.name not in rewritten:
+            continue
+        quantity = right.graph[ref]
+        # Both sides come from formulas, or a sum that cancels would differ by its rounding alone.
+        truth = right.array(ref) if quantity.is_share else right.by_formula(ref)
+        apart = ~np.isclose(wrong.array(ref), truth, rtol=SAME, atol=0, equal_nan=True)
+        places = [tuple(place) for place in np.argwhere(apart)[:1].tolist()]
+        if quantity.has_rows and apart[right.focus].any():
+            return ref.at(*np.argwhere(apart[right.focus])[0].tolist())
+        if places:
+            return right.entry_at(ref, places[0])
+    return None

@@ -1,0 +1,1 @@
+"""Setting work and handing it back: worksheets, feedback and a whole class."""

@@ -1,0 +1,54 @@
+"""The questions of an Exercise as a table of blanks, and their worked answers."""
+
+from collections.abc import Iterator
+
+from ..document import Block, Paragraph, Worked, say, table
+from ..graph.expressions import Ref
+from ..lesson.pen import Pen
+from ..marking.exercise import Exercise
+from ..notation.digits import count
+from ..notation.spans import Span, symbol_span
+
+BLANK = Span("_" * 12, "blank")
+MOST_IN_ONE_COLUMN = 6
+
+
+def instructions(pen: Pen) -> Paragraph:
+    sentences = [f"Work through one update, and give each value to {count(pen.digits, 'decimal')}."]
+    if pen.values.m > 1:
+        sentences.append(
+            f"Work the units' values for {pen.which_example()}; the cost and its gradients are for the "
+            "whole batch."
+        )
+    return say(" ".join(sentences))
+
+
+def label(pen: Pen, ref: Ref) -> Span:
+    """A question's symbol, with its example if it names one."""
+    symbol = pen.symbol(ref)
+    if isinstance(ref.example, int):
+        return symbol_span((*symbol.atoms, f" (example {ref.example + 1})"), symbol.role)
+    return symbol
+
+
+def blanks(exercise: Exercise) -> Iterator[Block]:
+    yield instructions(exercise.pen)
+    headers = ["value", "your answer"]
+    rows = [[label(exercise.pen, ref), BLANK] for ref in exercise.asked]
+    if len(rows) > MOST_IN_ONE_COLUMN:
+        half = (len(rows) + 1) // 2
+        right = [*rows[half:], [Span(""), Span("")]]
+        rows = [first + second for first, second in zip(rows[:half], right)]
+        headers += headers
+    yield table(headers, rows)
+
+
+def worked_answer(exercise: Exercise, ref: Ref) -> Worked:
+    """An entry's worked line, in terms of the values that a quiz usually asks for."""
+    return exercise.pen.worked(ref, exercise.written_out)
+
+
+def solutions(exercise: Exercise) -> Iterator[Block]:
+    pen = exercise.pen
+    yield table(["value", "answer"], ([label(pen, ref), pen.number(ref)] for ref in exercise.asked))
+    yield from (worked_answer(exercise, ref) for ref in exercise.asked)

@@ -1,0 +1,1 @@
+"""What people type or save: YAML, numbers and tables of data."""

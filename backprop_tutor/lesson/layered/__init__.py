@@ -1,0 +1,1 @@
+"""The lesson on one update of a layered network."""

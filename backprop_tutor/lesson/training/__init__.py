@@ -1,0 +1,1 @@
+"""The report of a training run, with its verdict and advice."""

@@ -1,0 +1,129 @@
+"""The Exercise that a scenario sets, with all that the marker knows about layered networks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..document import Code
+from ..engine.arrays import Array
+from ..engine.network import Network
+from ..graph.expressions import Ref
+from ..graph.graph import Edit
+from ..inputs.yaml_fields import scalar
+from ..lesson.session import Session
+from ..models.layered.kinds import LayerRef, in_layers
+from ..models.layered.mistakes import CATALOGUE
+from ..models.layered.names import names_for
+from ..models.layered.neighbours import neighbouring_networks
+from ..models.layered.values import LayerValues
+from .answers import NOTATION, Answers
+from .exercise import Convention, Exercise, Neighbour
+from .layered_conventions import conventions_for
+
+USUAL = ("z", "a", "loss", "delta", "dW", "db", "W_new", "b_new")  # what is asked for by default
+PARTS = {
+    "loss": ("losses",),
+    "delta": ("da", "slope"),
+    "dW": ("dW_example", "dW_sum"),
+    "db": ("db_example", "db_sum"),
+}
+
+
+@lru_cache(maxsize=8)
+def every_mistake(network: Network, m: int) -> list[Edit]:
+    """The whole catalogue, in each form and place. It is kept, so that a class's variants share it."""
+    return [planting.edit(m) for mistake in CATALOGUE for planting in mistake.plantings(network)]
+
+
+@lru_cache(maxsize=8)
+def other_networks(network: Network) -> list[tuple[str, Network]]:
+    return list(neighbouring_networks(network))
+
+
+def other_readings(network: Network, theta: Array) -> Iterator[tuple[str, Array]]:
+    """θ as the scenario's author may have meant it, where that differs."""
+    turned = theta.copy()
+    for W in network.unpack(turned)[0].values():
+        if W.shape[0] == W.shape[1]:
+            W[:] = W.T.copy()
+    if not np.array_equal(turned, theta):
+        yield "transposed weights (`weights` against `weights_from`)", turned
+    negated = theta.copy()
+    for b in network.unpack(negated)[1].values():
+        b *= -1
+    if not np.array_equal(negated, theta):
+        yield "biases of the opposite sign (`biases` against `thresholds`)", negated
+
+
+class LayerExercise(Exercise):
+    values: LayerValues
+    seldom_written = ("dW_example", "db_example", "dW_sum", "db_sum", "W_change", "b_change")
+
+    def __init__(self, session: Session) -> None:
+        self.session = session.without_mistake()  # a lesson's planted mistake is no standard to mark by
+        self.network = session.network
+        super().__init__(self.session.pen, decimals=session.scenario.quiz_digits)
+        self.shape_advice = NOTATION.format(session.names.notation.name)
+        self.written_out = ("da", "slope")
+        if session.m == 1:
+            self.written_out += ("dW_example", "db_example", "losses")
+
+    @property
+    def mistakes(self) -> Sequence[Edit]:
+        return every_mistake(self.network, self.values.m)
+
+    @cached_property
+    def neighbours(self) -> Sequence[Neighbour]:
+        data, state, focus = self.session.scenario.data, self.session.state, self.values.focus
+        first = LayerRef("a", 1)
+        found = []
+        for words, network in other_networks(self.network):
+            shows_in = None if network.f[1] is self.network.f[1] else first
+            found.append(Neighbour(words, LayerValues(network, data, state, focus), shows_in))
+        for words, theta in other_readings(self.network, state.theta):
+            values = LayerValues(self.network, data, state._replace(theta=theta), focus)
+            found.append(Neighbour(words, values, first))
+        return found
+
+    @cached_property
+    def asked_names(self) -> Sequence[Ref]:
+        """Those of `quiz.ask`, which is written in the scenario's own notation; or else a whole update."""
+        scenario = self.session.scenario
+        asked: list[Ref] = []
+        for node in scenario.ask:
+            name = scalar(node, names_for(scenario.notation, self.network).read)
+            if self.graph[name.ref].is_given or name.ref.example_or(self.values.focus) >= self.values.m:
+                raise node.error("Only a value that the update computes can be asked for.")
+            asked += name.parts
+        return asked or [ref for ref in self.graph.computed if self.is_usual(in_layers(ref))]
+
+    def is_usual(self, ref: LayerRef) -> bool:
+        is_fixed = ref.parameter == "b" and not self.network.layers[ref.layer].trains_bias
+        return ref.kind in USUAL and not is_fixed
+
+    @property
+    def size(self) -> int:
+        return self.network.size * self.values.m
+
+    def conventions(self, answers: Answers) -> Iterable[Convention]:
+        return conventions_for(self.values, self.session.names.notation.delta_sign, answers)
+
+    def parts(self, ref: Ref) -> Iterable[Ref]:
+        ref = in_layers(ref)
+        return map(ref.of, PARTS.get(ref.kind, ()))
+
+    def takes_bias_entry(self, ref: Ref) -> bool:
+        ref = in_layers(ref)
+        return ref.kind == "a" or (ref.kind in ("da", "delta") and ref.layer < self.network.n)
+
+    def pointer(self, entry: Ref) -> Code:
+        example = entry.example + 1 if isinstance(entry.example, int) else self.session.options.example
+        bug = "none" if self.session.scenario.bug else None
+        return self.pen.pointer(entry.for_example("e"), example=example, bug=bug)
+
+
+@lru_cache(maxsize=4)
+def exercise_of(session: Session) -> LayerExercise:
+    """The session's exercise. It is kept, so that the sheets of a class share the work of marking."""
+    return LayerExercise(session)

@@ -1,0 +1,1 @@
+"""What produces a Graph, and the mistakes that people make in working one out."""

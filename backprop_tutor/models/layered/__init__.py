@@ -1,0 +1,1 @@
+"""A layered network as a Graph, with its notations and its mistakes."""

@@ -1,0 +1,1 @@
+"""How numbers, symbols and formulas are written, in each format, and how names are read back."""
