@@ -27,9 +27,9 @@ from backprop_tutor.scenario.finding import COURSE
 
 
 def problem(lesson):
-    return [lesson.values[name].copy() for name in ("W1", "b1", "W2", "b2")], *lesson.view.scenario.examples[
-        :2
-    ]
+    return [
+        lesson.values[name].copy() for name in ("W1", "b1", "W2", "b2")
+    ], *lesson.session.scenario.examples[:2]
 
 
 def agree(results, tolerance=1e-9):
@@ -62,7 +62,7 @@ def keys():
     def slowest(name):
         console = Console(file=io.StringIO(), force_terminal=True, width=80, height=24)
         with console.screen() as window:
-            stepper, worst = Stepper(load(name).view, Screen(console, window, lambda seconds: [])), 0
+            stepper, worst = Stepper(load(name).session, Screen(console, window, lambda seconds: [])), 0
             stepper.show()
             for key in " " * 150 + "fxtthh dgu1a?":
                 stepper.screen.waiting = ["q"] * (key == "?")
@@ -94,7 +94,7 @@ def xor():
 
 
 def restarts():
-    scenario = load("xor").view.scenario
+    scenario = load("xor").session.scenario
     W, b = zip(*(scenario.network.unpack(scenario.redrawn(seed)) for seed in range(1000)))
     starts = [part for l in (1, 2) for part in ([run[l] for run in W], [run[l][:, 0] for run in b])]
     jax = peer_process("jax_train", starts, *scenario.examples[:2], 1.0, 3000, True)

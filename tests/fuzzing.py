@@ -10,9 +10,9 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from backprop_tutor import TutorError, load
+from backprop_tutor.inputs.numbers import read_number, read_typed
 from backprop_tutor.models.layered.notations import NOTATIONS
 from backprop_tutor.scenario.finding import BUNDLED
-from backprop_tutor.inputs.numbers import read_number, read_typed
 
 ODD = [
     *"[]{},:;-#&*!|>'\"%@`\t\n =._/\\?0129eE−½²₁δΘ\x00\x1b\ufeff\u0663\ud800",
@@ -163,7 +163,7 @@ def shown(lesson):
     assert lesson.steps().text("json")
     assert lesson.steps().text()
     assert lesson.explain("dW1[1,1]").text()
-    if lesson.view.scenario.epochs <= 10:
+    if lesson.session.scenario.epochs <= 10:
         assert lesson.train().text()
     assert lesson.gradcheck(sweep=True).text("html")
 
@@ -184,7 +184,7 @@ def csv(raw):
     Path("c.yaml").write_text(
         "inputs: 2\nlayers: [{units: 1}]\nloss: bce\ndata: {file: d.csv, target: kind, standardize: yes}"
     )
-    examples = load("c.yaml").view.scenario.examples
+    examples = load("c.yaml").session.scenario.examples
     assert all(map(math.isfinite, examples.x.flat))
 
 

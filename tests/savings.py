@@ -87,7 +87,7 @@ def by_scenario(seed):
         json.dumps({"inputs": len(x[0]), "layers": [{"units": 1}], "loss": "bce", "data": data})
     )
     try:
-        return outcome(load("s.yaml").view.scenario.examples, x, y)
+        return outcome(load("s.yaml").session.scenario.examples, x, y)
     except TutorError:
         return "refused"
 
@@ -102,4 +102,4 @@ def by_new(seed):
     if result.exit_code:
         return "refused"
     raw = {"data.standardize": False, "data.test_fraction": 0}
-    return outcome(load("s.yaml", set=raw).view.scenario.examples, x, y)
+    return outcome(load("s.yaml", set=raw).session.scenario.examples, x, y)

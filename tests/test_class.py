@@ -27,7 +27,7 @@ NAMES = [
 def test_a_variant_never_changes():
     """Sheets that were handed out must still be marked by the same numbers."""
     lesson = load("one-step", variant="7")
-    assert lesson.view.update.x.tolist() == [[0.3, 1.5]]
+    assert lesson.session.values.x.tolist() == [[0.3, 1.5]]
     assert [lesson.values[name].tolist() for name in ("W1", "b1", "W2", "b2")] == [
         [[-0.7, -0.2], [0.6, 0.4]],
         [0.1, -0.7],

@@ -32,7 +32,7 @@ def test_each_case_gives_the_result_in_its_first_line(case):
         with pytest.raises(TutorError, match=REFUSED[case]):
             load(CASES / case)
     else:
-        examples = load(CASES / case).view.scenario.examples
+        examples = load(CASES / case).session.scenario.examples
         assert (examples.x.tolist(), examples.y.ravel().tolist(), examples.classes) == READ[case]
 
 
@@ -44,7 +44,7 @@ def read(lesson, write):
         write("d.csv", content)
         layers, data = [{"units": 1, "activation": "linear"}], {"file": "d.csv", "target": inputs + 1, **data}
         read.lesson = lesson({"inputs": inputs, "layers": layers, "loss": "squared_error", "data": data})
-        return np.hstack(read.lesson.view.scenario.examples[:2]).tolist()
+        return np.hstack(read.lesson.session.scenario.examples[:2]).tolist()
 
     return read
 
@@ -79,7 +79,7 @@ ROWS = [[5, 1.5, 7], [2, 0.25, 9], [4, 3, 1]]
 def test_ways_of_saving_one_table(read, content, data):
     assert read(content, **data) == ROWS
     read.lesson.train().save("saved.yaml")
-    assert np.hstack(load("saved.yaml").view.scenario.examples[:2]).tolist() == ROWS
+    assert np.hstack(load("saved.yaml").session.scenario.examples[:2]).tolist() == ROWS
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_new_keeps_measurements_that_only_sound_like_ids(tutor, write):
         return [k % 3, *random.integers(1, 9999, 2), round(random.random(), 2), f"{120 + k}/80", k % 2]
 
     tutor("new", "net.yaml", "--from", write("d.csv", table("CO,NO,customerid,ID,bp,y", row, 20)))
-    assert load("net.yaml").view.scenario.examples.features == ["CO", "NO", "ID"]
+    assert load("net.yaml").session.scenario.examples.features == ["CO", "NO", "ID"]
     assert "'120/80' is read as a fraction" in flat(
         tutor("gradcheck", "net.yaml", "--set", "data.features=[1,2,bp]")
     )
@@ -189,12 +189,12 @@ def test_a_roster_that_is_not_unicode_says_so(tutor, write, process):
 @pytest.mark.parametrize("labels", [("-1", "1"), ("1", "2"), ("0", "255"), ("−", "+")])
 def test_any_two_labels_are_classes_under_a_cross_entropy(lesson, write, labels):
     write("d.csv", f"a,b,kind\n1,1,{labels[1]}\n2,2,{labels[0]}\n")
-    assert lesson(DATA).view.scenario.examples.y.ravel().tolist() == [1, 0]
+    assert lesson(DATA).session.scenario.examples.y.ravel().tolist() == [1, 0]
 
 
 def test_two_probabilities_are_no_labels(lesson, write):
     write("d.csv", "a,b,kind\n1,1,0.9\n2,2,0.1\n")
-    assert lesson(DATA).view.scenario.examples.y.ravel().tolist() == [0.9, 0.1]
+    assert lesson(DATA).session.scenario.examples.y.ravel().tolist() == [0.9, 0.1]
 
 
 def test_no_way_of_saving_is_misread():
@@ -246,7 +246,7 @@ def test_two_commands_lead_from_a_file_to_a_network_that_learns(
     assert "tutor new network.yaml --from 'my data/set.data'" in tutor("run", data, status=2)
     write("nets/keep", "")
     tutor("new", "nets/net.yaml", "--from", data)
-    scenario, report = load("nets/net.yaml").view.scenario, tutor.json("train", "nets/net.yaml")
+    scenario, report = load("nets/net.yaml").session.scenario, tutor.json("train", "nets/net.yaml")
     assert (scenario.examples.features, scenario.network.loss.name) == (features, loss)
     assert report["dropped_rows"] == dropped
     assert report["loss"] < 0.1 * report["curve"]["loss"][0]
@@ -259,9 +259,9 @@ def test_new_explains_its_choices_and_keeps_titles_as_text(tutor, write, folder)
     comments = flat(" ".join(re.findall("# (.*)", (folder / "net.yaml").read_text())))
     said = ["'flat' looks like an id", "'wall' holds text", "'pool' is missing in 90 rows", "the last column"]
     assert [words for words in said if words not in comments] == []
-    assert load("net.yaml").view.scenario.examples.features == ["area: [m2] #1"]
+    assert load("net.yaml").session.scenario.examples.features == ["area: [m2] #1"]
     tutor("new", "net.yaml", "--from", "d.csv", "--target", "wall", "--set", "data.features=[1,2]")
-    examples = load("net.yaml").view.scenario.examples
+    examples = load("net.yaml").session.scenario.examples
     assert (examples.features, examples.classes) == (["flat", "area: [m2] #1"], ["brick", "wood"])
 
 
@@ -315,7 +315,7 @@ def test_new_refuses_with_the_cause_and_the_fix(tutor, write, folder, content, w
 )
 def test_csv_as_spreadsheets_save_it(lesson, write, saved):
     write("d.csv", saved)
-    examples = lesson(DATA).view.scenario.examples
+    examples = lesson(DATA).session.scenario.examples
     assert examples.x.tolist() == [[1.5, 60.25], [1.25, -3], [2, 100], [0.125, 7.5]]
     assert (examples.y.ravel().tolist(), examples.classes) == ([0, 1, 0, 1], ["cat", "dog"])
 
@@ -349,20 +349,20 @@ def test_numbered_classes_become_one_output_each(lesson, write):
     write("d.csv", "a,b,kind\n0,0,10\n0,1,2\n1,0,1\n")
     examples = lesson(
         DATA | {"layers": [{"units": 3, "activation": "softmax"}], "loss": "cross_entropy"}
-    ).view.scenario.examples
+    ).session.scenario.examples
     assert (examples.classes, examples.y.argmax(axis=1).tolist()) == (["1", "2", "10"], [2, 1, 0])
 
 
 def test_a_class_may_be_named_by_a_word_among_numbers_and_a_note_may_have_two_lines(lesson, write):
     write("d.csv", 'a,b,kind,note\n0,0,2,"tall,\nand thin, too"\n0,1,4,\n1,0,more,\n')
     data = DATA["data"] | {"features": ["a", "b"]}
-    examples = lesson(DATA | {"layers": [{"units": 3}], "data": data}).view.scenario.examples
+    examples = lesson(DATA | {"layers": [{"units": 3}], "data": data}).session.scenario.examples
     assert examples.classes == ["2", "4", "more"]
 
 
 def test_standardising_is_fitted_on_the_training_part():
     scaled, raw = (
-        load("iris", set={"data.standardize": flag}).view.scenario.examples for flag in (True, False)
+        load("iris", set={"data.standardize": flag}).session.scenario.examples for flag in (True, False)
     )
     assert scaled.test[0] == pytest.approx((raw.test[0] - raw.x.mean(axis=0)) / raw.x.std(axis=0))
     assert scaled.x.std(axis=0) == pytest.approx(1)

@@ -65,7 +65,7 @@ def test_what_a_page_shows_works(page, write):
 @pytest.mark.parametrize("name", COURSE)
 def test_the_commands_in_a_lesson_work(name):
     assert str(load(name))
-    for command in re.findall(r"(?m)^tutor .*", load(name).view.scenario.notes):
+    for command in re.findall(r"(?m)^tutor .*", load(name).session.scenario.notes):
         run(command)
 
 
@@ -84,4 +84,4 @@ def test_everything_public_is_documented():
     assert [
         key for key in (*KEYS, *LAYER_KEYS, *TRAINING_KEYS, *DATA_KEYS) if f"`{key}`" not in scenarios
     ] == []
-    assert [id for id, mistake in MISTAKES.items() if f"| `{id}` | {mistake.formula} |" not in marking] == []
+    assert [id for id, mistake in MISTAKES.items() if f"| `{id}` | {mistake.caption} |" not in marking] == []

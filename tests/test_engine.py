@@ -16,7 +16,7 @@ def test_gradients_agree_with_mpmath(lesson, seed):
     scenario = random_scenario(seed, weights=1.5)
     found = lesson(scenario)
     values, pairs = found.values, []
-    if any(f.kinked and not found.values[f"z{l}"].all() for l, f in found.view.update.trace.f.items()):
+    if any(f.kinked and not found.values[f"z{l}"].all() for l, f in found.session.network.f.items()):
         scenario = random_scenario(
             seed + 1000, weights=1.5
         )  # on a kink there is no derivative to compare with
@@ -36,7 +36,7 @@ def test_gradients_agree_with_mpmath(lesson, seed):
     assert values["loss"] == pytest.approx(float(exact_cost(scenario)), rel=1e-12)
 
 
-@pytest.mark.parametrize("f", [f for f in ACTIVATIONS.values() if f.slope], ids=lambda f: f.name)
+@pytest.mark.parametrize("f", [f for f in ACTIVATIONS.values() if not f.is_softmax], ids=lambda f: f.name)
 def test_each_slope_is_the_derivative(f):
     z = np.array([-2.3, -0.4, 0.7, 1.9])
     assert f.slope(z, f.value(z)) == pytest.approx((f.value(z + 1e-6) - f.value(z - 1e-6)) / 2e-6, abs=1e-8)
@@ -86,9 +86,12 @@ def test_the_check_fails_no_correct_network(lesson, part):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_the_check_rejects_an_error_of_a_thousandth(lesson, seed):
-    v = lesson(random_scenario(seed)).view
-    p, probe = trained_parameters(v.network), Probe(v.network, v.state.theta, v.update.x, v.update.y)
-    g = pick(v.update.trace.dW, v.update.trace.db, p)
+    values = lesson(random_scenario(seed)).session.values
+    p, probe = (
+        trained_parameters(values.network),
+        Probe(values.network, values.before.theta, values.x, values.y),
+    )
+    g = pick(*values.network.unpack(values.after.gradient), p)
     right = check(probe, p, g)
     resolved = ~right.too_small & ~right.kink & (g != 0)
     assert resolved[np.abs(g) > 1e-4].all() or right.kink.any()
@@ -97,8 +100,8 @@ def test_the_check_rejects_an_error_of_a_thousandth(lesson, seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_the_fast_differences_equal_a_plain_loop(lesson, seed):
-    v = lesson(random_scenario(seed, depth=4)).view
-    network, theta, x, y = v.network, v.state.theta, v.update.x, v.update.y
+    values = lesson(random_scenario(seed, depth=4)).session.values
+    network, theta, x, y = values.network, values.before.theta, values.x, values.y
     p, plain = trained_parameters(network), []
     for l, row, column in zip(*p):
         moved = theta.copy()
@@ -107,7 +110,7 @@ def test_the_fast_differences_equal_a_plain_loop(lesson, seed):
             W[l][row, column] += 0.01
         else:
             b[l][slice(None) if network.layers[l].bias == "shared" else row] += 0.01
-        plain.append(predict(network, moved, x, y).loss - v.update.loss)
+        plain.append(predict(network, moved, x, y).loss - predict(network, theta, x, y).loss)
     assert Probe(network, theta, x, y).change(p, 0.01)[0] == pytest.approx(plain, abs=1e-13)
 
 
@@ -154,8 +157,8 @@ def test_a_seed_always_draws_the_same(lesson):
     assert [*xavier["W1"][0], *xavier["b1"]] == [*draws[:2] * 2**0.5, 0]
     assert [*uniform["W1"][0], *uniform["b1"]] == [*draws * 0.5]
     assert lesson(scenario | {"init": {"method": "he"}}).values["W1"][0, 0] == draws[0] * 3**0.5
-    assert load("circles").view.update.x[0].tolist() == [-0.8739, 0.2523]
-    assert load("iris").view.rows[:4].tolist() == [55, 4, 100, 8]
+    assert load("circles").session.values.x[0].tolist() == [-0.8739, 0.2523]
+    assert load("iris").session.rows[:4].tolist() == [55, 4, 100, 8]
 
 
 def test_a_sum_that_is_0_by_hand_does_not_switch_a_relu_on():

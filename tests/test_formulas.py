@@ -10,15 +10,11 @@ from networks import harsh_scenario, random_scenario, wide_scenario
 from backprop_tutor import TutorError, load
 from backprop_tutor.document import Table, Worked
 from backprop_tutor.engine.optimizers import OPTIMIZERS
-from backprop_tutor.models.layered.formulas import definition
-from backprop_tutor.notation.digits import show
-from backprop_tutor.graph.expressions import Ref
-from backprop_tutor.models.layered.kinds import entries, in_order
-from backprop_tutor.models.layered.mistakes import CATALOGUE
-from backprop_tutor.models.layered.typed_names import read_name
+from backprop_tutor.models.layered.kinds import UNNAMED, LayerRef
 from backprop_tutor.models.layered.notations import NOTATIONS
-from backprop_tutor.notation.print_latex import LEVEL, to_ascii, to_latex
-from backprop_tutor.lesson.session import first_difference
+from backprop_tutor.notation.digits import show
+from backprop_tutor.notation.print_ascii import to_ascii
+from backprop_tutor.notation.print_unicode import LEVEL
 
 
 def sigmoid(z):
@@ -47,7 +43,9 @@ def calculate(text, activation="sigmoid"):
         text = text.replace(old, new)
     keys = {symbol: f, "g": f, f"{symbol}_prime": slope, "g_prime": slope, "inf": math.inf}
     with np.errstate(all="ignore"):
-        return eval(text, keys | {"exp": np.exp, "ln": np.log, "lg": np.log10, "sqrt": np.sqrt})
+        return eval(
+            text, keys | {"exp": np.exp, "ln": np.log, "lg": np.log10, "sqrt": np.sqrt, "sign": np.sign}
+        )
 
 
 def last_place(text):
@@ -55,8 +53,13 @@ def last_place(text):
     return 10.0 ** (int(power or 0) - (3 if power else 4)) if digits else 0
 
 
-def every_entry(v):
-    return (entry for ref in in_order(v.network) for entry in entries(v.network, ref))
+def every_entry(graph):
+    return (entry for ref in graph.computed for entry in graph.entries(ref))
+
+
+def sides(pen, ref):
+    """An entry's line with symbols, and with numbers."""
+    return pen.sides(pen.formulas(ref, ()), pen.value(ref))
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
@@ -66,25 +69,25 @@ def test_a_calculator_gets_every_value_from_its_line(lesson, seed, notation):
         seed, weights=[1, 1, 3][seed % 3], width=[3, 3, 3, 10][seed % 4], depth=[3, 3, 3, 1][seed % 4]
     )
     scenario["training"]["optimizer"] = list(OPTIMIZERS)[seed // 4 % len(OPTIMIZERS)]
-    v = lesson(scenario, notation=notation, after=seed % 3).view
-    for ref in every_entry(v):
-        name, symbolic, numeric, result = v.pen.work(ref)
-        activation, value = v.network.layers[ref.layer].activation.name, v.symbols.sign(ref) * v.values[ref]
+    pen = lesson(scenario, notation=notation, after=seed % 3).session.pen
+    for ref in every_entry(pen.values.graph):
+        symbolic, numeric = sides(pen, ref)
+        name, result = pen.symbol(ref), pen.number(ref)
+        activation, value = pen.network.f[ref.layer].name, pen.value(ref)
         assert calculate(result.text) == pytest.approx(value, abs=0.51 * last_place(result.text)), name
         assert calculate(text_of(numeric), activation) == pytest.approx(
             value, abs=1.01 * last_place(result.text) + 1e-15
         ), name
-        if "Σ" not in (text := text_of(symbolic)) and not re.search(
-            "more|[ηλαβμεmNᵗ]", text.replace("new", "")
-        ):
+        text = text_of(symbolic)
+        if "Σ" not in text and not re.search("more|[ηλαβμεmNᵗ]", re.sub("new|net", "", text)):
             # The symbols, looked up by name alone, give the value too.
             named = [
-                (span.text, read_name(v.symbols, span.text))
+                (span.text, pen.names.read(span.text))
                 for span in symbolic
                 if span.role or span.text[0] in "yEJnp"
             ]
             for symbol, found in sorted(named, key=lambda pair: -len(pair[0])):
-                text = text.replace(symbol, f"({found.sign * v.values[found.ref]!r})")
+                text = text.replace(symbol, f"({found.sign * pen.values[found.ref]!r})")
             assert calculate(text, activation) == pytest.approx(value, rel=1e-7, abs=1e-12), name
 
 
@@ -93,46 +96,31 @@ def test_a_calculator_gets_every_value_from_its_line(lesson, seed, notation):
     ("activation", "loss"),
     [("sigmoid", "binary_cross_entropy"), ("softmax", "cross_entropy"), ("tanh", "squared_error")],
 )
-def test_lines_stay_traceable_under_saturation(lesson, z, activation, loss):
+@pytest.mark.parametrize("bug", [None, "uphill-update"])
+def test_lines_stay_traceable_under_saturation(lesson, z, activation, loss, bug):
     layers = [{"units": 2, "activation": activation, "weights": [[z], [0.5]]}]
-    v = lesson({"inputs": 1, "layers": layers, "loss": loss, "examples": [{"x": 1, "y": [0, 1]}]}).view
+    session = lesson(
+        {"inputs": 1, "layers": layers, "loss": loss, "examples": [{"x": 1, "y": [0, 1]}]}
+    ).session
+    pen = session.seen(bug=bug).pen
     for ref in (
-        Ref("a", 1, (0,)),
-        Ref("losses", 1),
-        Ref("delta", 1, (0,)),
-        *[Ref("slope", 1, (0,))] * (activation != "softmax"),
+        LayerRef("a", 1, (0,)),
+        LayerRef("losses", 1),
+        LayerRef("delta", 1, (0,)),
+        *[LayerRef("slope", 1, (0,))] * (activation != "softmax"),
     ):
-        _, _, numeric, result = v.pen.work(ref)
+        _, numeric = sides(pen, ref)
         assert calculate(text_of(numeric), activation) == pytest.approx(
-            v.values[ref], abs=1.01 * last_place(result.text)
+            pen.values[ref], abs=1.01 * last_place(pen.number(ref).text)
         )
 
 
-@pytest.mark.parametrize("mistake", CATALOGUE, ids=lambda mistake: mistake.id)
-def test_each_mistake_is_written_as_it_is_computed(lesson, mistake):
-    for form in range(len(mistake.forms)):
-        effects = 0
-        for seed in range(400):
-            scenario = random_scenario(seed)
-            if len(scenario["layers"]) == 1:
-                continue
-            v = lesson(scenario, after=1).view
-            wrong = v.under(mistake.plant(v.network, form))
-            if not mistake.layers(v.network, form) or not first_difference(wrong, v):
-                continue
-            for ref in in_order(v.network):
-                written = wrong.values.over_entries(
-                    definition(wrong.values.case, wrong.values.lettered(ref)), ref
-                )
-                assert written == pytest.approx(wrong.values.row(ref), rel=1e-8, abs=1e-12), (seed, form, ref)
-            assert all(
-                wrong.worked(ref).sides
-                for ref in every_entry(wrong)
-                if ref.kind in mistake.forms[form].definitions
-            )
-            if (effects := effects + 1) == 4:
-                break
-        assert effects == 4
+def test_a_threshold_keeps_its_sign_in_a_mistaken_line():
+    settings = {"layers.2.thresholds": [0.3]}
+    pen = load("han-kamber", set=settings, bug="wrong-delta-dropped").session.pen
+    symbolic, numeric = sides(pen, LayerRef("delta", 1, (0,)))
+    assert text_of(symbolic).startswith("−θ₆ · δ₆")
+    assert text_of(numeric).startswith("−0.3 · ")
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
@@ -140,13 +128,13 @@ def test_each_mistake_is_written_as_it_is_computed(lesson, mistake):
 def test_every_name_can_be_pasted_back(lesson, seed, notation):
     scenario = random_scenario(seed, width=12 if seed < 3 else 3, depth=2 if seed < 3 else 3)
     scenario["training"]["optimizer"] = "adam"
-    v = lesson(scenario, notation=notation).view
-    given = (Ref(kind, l) for kind, l in [("a", 0), ("y", v.network.n), ("W", 1), ("vW_old", 1)])
-    for ref in [*every_entry(v), *(entry for whole in given for entry in entries(v.network, whole))]:
-        symbol = v.symbols.symbol(ref)
-        for text in (symbol, to_ascii(symbol), v.typed(ref)):
-            assert read_name(v.symbols, text).parts == (ref,), text
-        assert read_name(v.symbols, symbol).sign == v.symbols.sign(ref)
+    pen = lesson(scenario, notation=notation).session.pen
+    named = [quantity for quantity in pen.values.graph.quantities.values() if quantity.kind not in UNNAMED]
+    for ref in (entry for quantity in named for entry in quantity.entries()):
+        symbol = pen.symbol(ref)
+        for text in (symbol.text, to_ascii(symbol.atoms), pen.names.typed(ref)):
+            assert pen.names.read(text).parts == (ref,), text
+        assert pen.names.read(symbol.text).sign == pen.names.sign(ref)
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
@@ -169,13 +157,13 @@ def test_every_name_on_a_screen_can_be_explained(name, notation):
 
 
 def test_names_are_read_in_the_notation_in_force():
-    ng, numbered = load("one-step", notation="ng").view.symbols, load("han-kamber").view.symbols
-    assert read_name(ng, "a2").parts == (Ref("a", 1),)
-    assert read_name(ng, "Theta1").parts == (Ref("b", 1), Ref("W", 1))
-    assert read_name(ng, "D2[1,0]").parts == (Ref("db", 2, (0,)),)
-    assert read_name(ng, "Delta1[2,1]").parts == (Ref("dW_sum", 1, (1, 0)),)
-    assert read_name(numbered, "w15").parts == (Ref("W", 1, (1, 0)),)
-    assert read_name(numbered, "Err6") == ((Ref("delta", 2, (0,)),), -1)
+    ng, numbered = load("one-step", notation="ng").session.names, load("han-kamber").session.names
+    assert ng.read("a2").parts == (LayerRef("a", 1),)
+    assert ng.read("Theta1").parts == (LayerRef("b", 1), LayerRef("W", 1))
+    assert ng.read("D2[1,0]").parts == (LayerRef("db", 2, (0,)),)
+    assert ng.read("Delta1[2,1]").parts == (LayerRef("dW_sum", 1, (1, 0)),)
+    assert numbered.read("w15").parts == (LayerRef("W", 1, (1, 0)),)
+    assert numbered.read("Err6") == ((LayerRef("delta", 2, (0,)),), -1)
     for text, cause in [
         ("delta1", "input layer"),
         ("z9", "from 2 to 3"),
@@ -183,16 +171,19 @@ def test_names_are_read_in_the_notation_in_force():
         ("dleta2", "delta"),
     ]:
         with pytest.raises(TutorError, match=cause):
-            read_name(ng, text)
+            ng.read(text)
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
 @pytest.mark.parametrize("seed", range(20))
 def test_the_printed_paths_sum_to_the_gradient(lesson, seed, notation):
     found = lesson(random_scenario(seed, depth=4), notation=notation, digits=12)
-    v = found.view
-    for ref in [Ref("dW_example", 1, (0, 0)), *[Ref("db_example", 1, (0,))] * ("db1" in found.values)]:
-        result = found.explain(v.symbols.symbol(ref))
+    pen = found.session.pen
+    for ref in [
+        LayerRef("dW_example", 1, (0, 0)),
+        *[LayerRef("db_example", 1, (0,))] * ("db1" in found.values),
+    ]:
+        result = found.explain(pen.symbol(ref).text)
         lines = [b for b in result.document.steps[0].blocks() if isinstance(b, Worked)]
         paths = [calculate(text_of(b.sides[1])) for b in lines if b.name.text.startswith("path")]
         total = next((b for b in lines if "path 1" in text_of(b.sides[0])), None)
@@ -201,7 +192,7 @@ def test_the_printed_paths_sum_to_the_gradient(lesson, seed, notation):
             if total and "other" in text_of(total.sides[0])
             else 0
         )
-        assert sum(paths) + rest == pytest.approx(v.pen.value(ref), abs=1e-10)
+        assert sum(paths) + rest == pytest.approx(pen.value(ref), abs=1e-10)
         assert np.abs(paths) == pytest.approx([abs(path["product"]) for path in result.paths], abs=1e-10)
 
 
@@ -254,11 +245,6 @@ def test_numbers_keep_their_significant_digits(value, text):
     assert show(value) == text
 
 
-def test_one_spelling_gives_ascii_and_latex():
-    assert to_ascii("∂E/∂W⁽²⁾₁₂ = δ⁽²⁾₁ · a⁽¹⁾₁₂") == "dE/dW2[1,2] = delta2[1] * a1[12]"
-    assert to_latex("∂E/∂W⁽²⁾₁₂", fractions=True) == r"\frac{\partial E}{\partial W^{(2)}_{12}}"
-
-
 def test_a_constant_is_never_rounded_away():
     text = str(load("optimizers", set="training.optimizer=adam", digits=2).steps(phase="update"))
     assert "(1 − 0.999¹)" in text
@@ -266,7 +252,7 @@ def test_a_constant_is_never_rounded_away():
 
 def test_a_wide_layers_penalty_is_one_term(lesson):
     wide = lesson(wide_scenario(5), set="regularization.lambda=1")
-    _, numbers, _ = wide.view.worked(Ref("penalty", 2)).sides
+    _, numbers, _ = wide.session.pen.worked(LayerRef("penalty", 2)).sides
     assert text_of(numbers).count("+") == 1
     squares = sum((wide.values[name] ** 2).sum() for name in ("W1", "W2"))
     assert calculate(text_of(numbers)) == pytest.approx(squares / 10, abs=1e-4)

@@ -10,9 +10,9 @@ import pytest
 from networks import ONE_STEP, wide_scenario
 
 from backprop_tutor import load
+from backprop_tutor.marking.layered_exercise import exercise_of
 from backprop_tutor.models.layered.mistakes import MISTAKES
 from backprop_tutor.models.layered.notations import NOTATIONS
-from backprop_tutor.homework.worksheet import asked
 
 USUAL = (
     "z1",
@@ -198,10 +198,14 @@ def test_a_blank_file_filled_in_from_the_screens_earns_full_marks(tutor, folder,
     tutor("new", "a.yaml", "--answers", "--from", name, "--notation", notation)
     assert tutor.json("check", "a.yaml", status=1)["score"] == 0
 
-    v, text = load(name, notation=notation).view, (folder / "a.yaml").read_text()
+    session, text = load(name, notation=notation).session, (folder / "a.yaml").read_text()
     head, *rest = re.split(r"(?<=[ \[])_(?=[,\]\n])", text)
     (folder / "a.yaml").write_text(
-        head + "".join(f"{v.pen.value(ref):.6f}{part}" for ref, part in zip(asked(v), rest, strict=True))
+        head
+        + "".join(
+            f"{session.pen.value(ref):.6f}{part}"
+            for ref, part in zip(exercise_of(session).asked, rest, strict=True)
+        )
     )
     report = tutor.json("check", "a.yaml")
     assert (report["score"], {answer["verdict"] for answer in report["answers"]}) == (1, {"correct"})

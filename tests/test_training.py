@@ -50,12 +50,14 @@ def test_the_walkthrough_lands_on_the_state_that_training_reaches(optimizer, bat
 
 
 def test_online_descent_takes_the_examples_in_turn():
-    assert [load("xor", set="training.batch_size=1", after=k).view.update.x.tolist() for k in (1, 2, 5)] == [
+    assert [
+        load("xor", set="training.batch_size=1", after=k).session.values.x.tolist() for k in (1, 2, 5)
+    ] == [
         [[0, 1]],
         [[1, 0]],
         [[0, 1]],
     ]
-    rows = [load("iris", after=k).view.rows.tolist() for k in range(7)]
+    rows = [load("iris", after=k).session.rows.tolist() for k in range(7)]
     assert sorted(sum(rows[:6], [])) == list(range(120))  # noqa: RUF017
     assert rows[6] != rows[0]
 
@@ -151,12 +153,12 @@ def test_one_input_shows_the_fitted_curve(lesson):
 def test_a_saved_network_reloads_to_the_same_bits_from_any_folder(tutor, write, folder, monkeypatch, words):
     write("d.csv", CSV), write("s.yaml", DATA), write("out/keep", "")
     report = tutor.json("train", *words, "--save", "out/net.yaml")
-    title = load(words[0]).view.scenario.title
+    title = load(words[0]).session.scenario.title
     monkeypatch.chdir(folder.parent)
     saved = load("work/out/net.yaml")
     assert {name: saved.values[name].tolist() for name in report["values"]} == report["values"]
     assert saved.train().curve["loss"][0] == pytest.approx(report["loss"], rel=1e-12)
-    assert saved.view.scenario.title == title
+    assert saved.session.scenario.title == title
 
 
 def test_a_large_saved_network_reloads(lesson):

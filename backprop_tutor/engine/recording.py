@@ -1,5 +1,6 @@
 """One update, with every value that it computes kept for the lesson."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +45,13 @@ class Recording:
     def slope(self, l: int) -> Array:
         """f′(z) of layer l, the second factor of its δ."""
         return self.network.f[l].slope(self.forward.z[l], self.forward.a[l])
+
+    @cached_property
+    @quietly
+    def totals(self) -> tuple[ByLayer, ByLayer]:
+        """The examples' ∂E/∂W and ∂E/∂b, added up: the gradients of a cost with no mean and no penalty."""
+        summed = replace(self.network, mean=False, lam=0.0)
+        return gradients(summed, self.forward.W, self.forward.a, self.delta)
 
     @cached_property
     @quietly

@@ -43,6 +43,7 @@ class Climb(NamedTuple):
     size: float = 1.0  # only for comparing climbs
     turn: tuple[int, int] = (0, 0)  # the term that led here, and the k within it
     local: Sequence[Expr] = ()  # that term's local factors
+    has_forked: bool = False  # it has passed a sum
     below: "Climb | None" = None
 
 
@@ -93,7 +94,7 @@ def in_place(ref: Ref, k: int, entry: Ref) -> Ref:
     return ref.at(*[numbers.get(index, index) for index in ref.index])
 
 
-def one_step_up(values: Values, climbs: list[Climb], most: int, is_alone: bool) -> Iterator[Climb]:
+def one_step_up(values: Values, climbs: list[Climb], most: int) -> Iterator[Climb]:
     """Climbs that have reached one gradient, each taken on to the gradients upstream.
 
     An entry up there keeps only its `most` largest, since no other can be part of a largest path.
@@ -101,14 +102,15 @@ def one_step_up(values: Values, climbs: list[Climb], most: int, is_alone: bool) 
     found = list(terms(values.graph, climbs[0].reached))
     for number, term in enumerate(found):
         sizes = local_sizes(values, term, climbs) * [climb.size for climb in climbs]
-        if is_alone and len(found) == sizes.size == 1:
-            sizes[:] = 1  # every path will share this factor, and a 0 would hide their order
+        has_forked = climbs[0].has_forked or len(found) > 1 or term.repeats is not None
+        if not has_forked:
+            sizes[:] = 1  # every path shares this factor, and a 0 would hide their order
         stay_apart = term.repeats is None and bool(term.upstream.index)  # each goes to an entry of its own
         kept = np.arange(len(climbs))[None] if stay_apart else np.argsort(-sizes, kind="stable")[:, :most]
         for k, places in enumerate(kept.tolist()):
             for place in places:
                 reached = in_place(term.upstream, k, climbs[place].reached)
-                yield Climb(reached, sizes[k, place], (number, k), term.local, climbs[place])
+                yield Climb(reached, sizes[k, place], (number, k), term.local, has_forked, climbs[place])
 
 
 def as_path(climb: Climb) -> tuple[list[tuple[int, int]], ChainPath]:
@@ -132,7 +134,7 @@ def paths(values: Values, ref: Ref) -> list[ChainPath]:
     for link in reversed(links(values.graph)):
         if link.name in waiting:
             here = waiting.pop(link.name)
-            for climb in one_step_up(values, here, most, is_alone=not waiting):
+            for climb in one_step_up(values, here, most):
                 waiting.setdefault(climb.reached.name, []).append(climb)
 
     complete = [climb for climbs in waiting.values() for climb in climbs]

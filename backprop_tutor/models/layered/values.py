@@ -108,8 +108,11 @@ class LayerValues(Values):
             return with_bias_column(recording.forward.W[l], recording.forward.b[l])
         if self.graph[ref].is_given:
             return self._given[ref.name]
+        if ref.family == TOTAL:
+            for_W, for_b = recording.totals
+            return for_W[l] if ref.parameter == "W" else for_b[l][:, 0]
         if ref.parameter:
-            return None if ref.family in (SHARE, TOTAL, CHANGE) else self._handed_on[ref.name]
+            return None if ref.family in (SHARE, CHANGE) else self._handed_on[ref.name]
         if ref.kind == "da":
             return recording.da(l).T
         if ref.kind == "slope":
