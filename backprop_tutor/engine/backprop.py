@@ -7,6 +7,8 @@ for each unit of the layer before. E is the loss of one example, and J the cost 
 dot(A, B) is the matrix product AB, T(A) is the transpose, and * multiplies entry by entry.
 """
 
+import numpy as np
+
 from .arrays import Array, T, dot, sum_of_columns, without_noise
 from .network import ByLayer, Network
 
@@ -60,7 +62,7 @@ def output_delta(network: Network, z: Array, a: Array, y: Array) -> Array:
 
 def gradients(network: Network, W: ByLayer, a: ByLayer, delta: ByLayer) -> tuple[ByLayer, ByLayer]:
     """∂J/∂W and ∂J/∂b of every layer: the mean of the examples' gradients, plus the penalty's."""
-    one_over_m = 1 / network.divisor(a[0])
+    one_over_m = np.array(1 / network.divisor(a[0]))
     dW = {}
     db = {}
     for l, layer in network.layers.items():

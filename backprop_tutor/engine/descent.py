@@ -96,6 +96,8 @@ class Descent:
         delta = backward(self.network, self.W, z, a, y)
         dW, db = gradients(self.network, self.W, a, delta)
         self.follow(self.network.pack(dW, db))
+        # If these were all freed at once, the system would take their memory back after every step.
+        self.latest = z, a, delta, dW
 
     def follow(self, gradient: Array) -> None:
         """Move θ against this gradient, as the optimizer directs."""

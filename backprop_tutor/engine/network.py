@@ -131,4 +131,4 @@ class Network:
         for l in W:
             parts += (W[l], b[l])
         flat = np.concatenate(parts, axis=None)
-        return flat.reshape(self.size, *W[1].shape[2:])
+        return flat if W[1].ndim == 2 else flat.reshape(self.size, -1)  # a column for each run

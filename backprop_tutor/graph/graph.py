@@ -30,11 +30,16 @@ class Edit:
 
 class Graph:
     def __init__(self, quantities: Iterable[Quantity], examples: int = 1) -> None:
-        self.quantities = {quantity.ref.name: quantity for quantity in quantities}
+        self._listed = quantities
         self.examples = examples  # in the batch
         self.compiled: dict[str, Any] = {}  # kept here for compiling.py
         self._inputs: dict[str, set[str]] = {}
         self._edited: dict[Edit, EditedGraph] = {}
+
+    @cached_property
+    def quantities(self) -> dict[str, Quantity]:
+        """By name. They are listed only when first needed, since the marker drops most rivals before that."""
+        return {quantity.ref.name: quantity for quantity in self._listed}
 
     def __getitem__(self, ref: Ref) -> Quantity:
         return self.quantities[ref.name]

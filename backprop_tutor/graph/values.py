@@ -18,7 +18,7 @@ SAME = 1e-11  # two values that agree to this share of their size differ only by
 class Values:
     """Read-only arrays, each computed when it is first asked for.
 
-    `recorded` must give every given array. For any other it may give None, and then the formula is used.
+    `recorded` gives the whole array that a Ref lies in, or else None, and then its formula is used.
     """
 
     def __init__(
@@ -44,7 +44,7 @@ class Values:
 
     def array(self, ref: Ref) -> Array:
         """The whole array that `ref` lies in, with a row for each example where it has such rows."""
-        if ref.name not in self._arrays:
+        if ref.name not in self._arrays and not self._is_recorded(ref):
             if self.graph[ref].is_share:
                 return self._share(ref.whole.for_example(self.focus))
             self._compute([ref.name])
@@ -60,10 +60,12 @@ class Values:
             return np.asarray(self.array(ref)[example])
         return self.array(ref)
 
-    @quietly
     def __getitem__(self, expr: Expr) -> float:
         """One entry, or a formula of entries, for the example in focus."""
-        value = evaluate(expr, self.lookup, {"e": self.focus})
+        if isinstance(expr, Ref) and not self.graph[expr].is_share:
+            return float(self.array(expr)[self.place_of(expr)])
+        with np.errstate(all="ignore"):
+            value = evaluate(expr, self.lookup, {"e": self.focus})
         return float(value if isinstance(value, float) else value.item())
 
     def lookup(self, ref: Ref, bindings: Bindings) -> Any:
@@ -107,7 +109,7 @@ class Values:
             graph = self.graph.edited(edit)
 
             def unchanged(ref: Ref) -> Array | None:
-                return None if ref.name in graph.affected else self.array(ref)
+                return None if ref.name in graph.affected or graph[ref].is_share else self.array(ref)
 
             other = copy(self)
             Values.__init__(other, graph, unchanged, self.focus, self.earlier_updates)
@@ -126,14 +128,15 @@ class Values:
             self._shares[ref] = self.by_formula(ref)
         return self._shares[ref]
 
+    def _is_recorded(self, ref: Ref) -> bool:
+        """Whether the record has this array. If so, it is now at hand."""
+        found = self.recorded(ref)
+        if found is not None:
+            self._arrays[ref.name] = read_only(found)
+        return found is not None
+
     def _is_known(self, name: str) -> bool:
-        """Whether an array is at hand, once the record has been asked for it."""
-        if name not in self._arrays:
-            found = self.recorded(self.graph.quantities[name].ref)
-            if found is None:
-                return False
-            self._arrays[name] = read_only(found)
-        return True
+        return name in self._arrays or self._is_recorded(self.graph.quantities[name].ref)
 
     def _compute(self, names: Iterable[str]) -> None:
         steps = plan(self.graph, names, self._is_known)

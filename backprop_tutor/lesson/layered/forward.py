@@ -52,7 +52,7 @@ def cost_story(pen: LayerPen) -> str:
 
 def loss_step(pen: LayerPen) -> Iterator[Block]:
     n = pen.network.n
-    output = maths("ŷ") if pen.names.numbers_units else maths("ŷ = {a}", a=pen.names.atoms(a(n)))
+    output = maths("ŷ") if pen.names.numbers_units else maths("ŷ = {a}", a=pen.symbol(a(n)).atoms)
     yield say(
         ("The loss $E$ measures how far the output ", *output, pen.of_example(" is from the target $y$")),
         f" {cost_story(pen)}",

@@ -50,16 +50,16 @@ def phrases(pen: LayerPen, l: int) -> dict[str, str]:
 
 def rule(pen: LayerPen, key: str, l: int) -> Line:
     """One of the notation's rules, filled in for layer l. It is empty where it does not apply."""
-    layer, atoms = pen.network.layers[l], pen.names.atoms
+    layer = pen.network.layers[l]
     if key in ("db", "db_example") and not layer.has_bias:
         return ()
     if key == "b_new" and not layer.trains_bias:
         return ()
     above = min(l + 1, pen.network.n)
-    slots: dict[str, Maths | str] = {kind: atoms(LayerRef(kind, l)) for kind in IN_RULES}
-    slots["below"] = atoms(LayerRef("a", l - 1))
-    slots["W_above"] = atoms(LayerRef("W", above))
-    slots["delta_above"] = atoms(LayerRef("delta", above))
+    slots: dict[str, Maths | str] = {kind: pen.symbol(LayerRef(kind, l)).atoms for kind in IN_RULES}
+    slots["below"] = pen.symbol(LayerRef("a", l - 1)).atoms
+    slots["W_above"] = pen.symbol(LayerRef("W", above)).atoms
+    slots["delta_above"] = pen.symbol(LayerRef("delta", above)).atoms
     slots["f"] = pen.names.f(l)
     slots["cancellation"] = pen.network.loss.cancellation
     return maths(pen.notation.rules.get(key, ""), **slots, **phrases(pen, l))

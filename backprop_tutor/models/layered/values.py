@@ -106,7 +106,7 @@ class LayerValues(Values):
         recording, l = self.recording, ref.layer
         if ref.kind == "Theta":
             return with_bias_column(recording.forward.W[l], recording.forward.b[l])
-        if self.graph[ref].is_given:
+        if KINDS[ref.kind].phase == "given" or l == 0:
             return self._given[ref.name]
         if ref.family == TOTAL:
             for_W, for_b = recording.totals
