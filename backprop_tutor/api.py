@@ -46,7 +46,7 @@ def load(scenario: str | os.PathLike[str] = "xor", **options: Any) -> "Lesson":
 
 
 def as_settings(given: Any, section: str = "") -> Iterator[str]:
-    """Each NAME=VALUE. A dict inside a dict changes its own keys, and leaves the rest of that section alone."""
+    """Each NAME=VALUE. A dict inside a dict changes only its own keys of that section."""
     if isinstance(given, str):
         given = [given]
     for item in given.items() if isinstance(given, Mapping) else given:

@@ -61,6 +61,10 @@ class Diagram(NamedTuple):
     unit: int | None = None  # the one unit that is lit, if not all
     source: int | None = None  # where only the edge from this unit is lit
 
+    def weight(self, to: int | None, source: int | None) -> Span | None:
+        """The number on a lit edge, if it has one."""
+        return None if to is None or source is None else self.weights.get((to, source))
+
     def lit(self, layer: int, unit: int | None) -> bool:
         return layer == self.layer and self.unit in (None, unit)
 
@@ -150,7 +154,7 @@ def literal(text: str, role: str = "") -> Span:
 
 
 def prose(*parts: Words) -> Line:
-    """Our own sentences, with $mathematics$ and `code`. Pass a user's text, or a value's symbol, as a Span."""
+    """Our own sentences, with $mathematics$ and `code`. A user's text or a symbol comes as a Span."""
     spans: list[Span] = []
     for part in parts:
         if isinstance(part, Span):

@@ -58,7 +58,8 @@ def check_output(
     """Refuse a bad -o before any long work, together with any file that is written `beside` it."""
     if output and not format:
         format_of(output)
-    if paths := [path for path in (output, beside) if path]:
+    paths = [path for path in (output, beside) if path]
+    if paths:
         from ..outputs import check_outputs
 
         check_outputs(paths, inputs, force)

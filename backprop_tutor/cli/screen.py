@@ -15,7 +15,8 @@ from rich.control import Control
 
 from ..notation.spans import Line, Span
 from ..render.colour import Terminal, segments
-from ..render.layout import Layout, width_of
+from ..render.layout import Layout
+from ..render.line_breaks import width_of
 from ..render.terminal import layout_for
 
 # Named keys, as Unix terminals and Windows send them.
@@ -62,7 +63,8 @@ else:
         def read(seconds: float) -> list[str]:
             if not select.select([fd], [], [], seconds)[0]:
                 return []
-            if not (typed := os.read(fd, 4096)):
+            typed = os.read(fd, 4096)
+            if not typed:
                 raise KeyboardInterrupt  # the terminal has gone
             return re.findall(r"\x1b\[[\d;]*[~A-Z]|\x1bO[A-Z]|.", decoder.decode(typed), re.S)
 
@@ -119,8 +121,12 @@ class Screen:
             key = self.key() or ""
             if key in ("enter", "escape"):
                 return text.strip() if key == "enter" else ""
-            text = "" if key == "\x15" else text  # Ctrl-U
-            text = text[:-1] if key == "backspace" else text + key * (len(key) == 1 and key.isprintable())
+            if key == "\x15":  # Ctrl-U
+                text = ""
+            elif key == "backspace":
+                text = text[:-1]
+            elif len(key) == 1 and key.isprintable():
+                text += key
 
 
 @contextmanager

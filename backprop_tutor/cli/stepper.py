@@ -29,6 +29,9 @@ FOOTERS = (
     "space next  b back  h hide  e explain  c change  a apply  ? keys  q quit",
     "space next  b back  ? keys  q quit",
 )
+QUIT = ("q", "Q", "\x04")  # the last is Ctrl-D
+LAST_PAGE = 10**9  # `show` brings it back to the last that there is
+MOST_TOP_LINES = 4
 IMPROVISED = "A command starts from the file again, so after changes made here its numbers may differ."
 
 
@@ -40,7 +43,7 @@ class Action(NamedTuple):
 
 
 def as_keys(block: Block) -> Block:
-    """Here a key does what a command would, and sees what has been changed since the start."""
+    """The block, with a key in place of an `explain` command: a key sees what has been changed here."""
     if isinstance(block, Code) and block.explains:
         return say("Press `e`, and type ", literal(block.explains, "code"), ".")
     return block
@@ -94,29 +97,25 @@ class Stepper:
 
     @property
     def is_improvised(self) -> bool:
-        """Options apply in a fixed order, so they cannot retrace changes made between updates."""
-        session = self.session
-        has_moved = session.state is not self.opened.state
-        return session.options.set != self.opened.options.set or (
-            has_moved and not all(map(is_key, session.options.set))
-        )
+        """Whether no command can retrace the changes made here, since options apply in a fixed order."""
+        settings = self.session.options.set
+        if settings != self.opened.options.set:
+            return True
+        has_moved = self.session.state is not self.opened.state
+        return has_moved and not all(map(is_key, settings))
 
     @property
     def here(self) -> Session:
-        """With the example on this page in focus, which under --example all may be any."""
+        """The session with this page's example in focus, which under --example all may be any."""
         example = self.steps[self.at].example
-        return (
-            self.session
-            if example is None or example == self.session.focus
-            else self.session.seen(example=example + 1)
-        )
+        if example is None or example == self.session.focus:
+            return self.session
+        return self.session.seen(example=example + 1)
 
     def top(self, layout: Layout) -> list[Line]:
-        return [
-            line
-            for block in preface(self.session, self.why, brief=True)
-            for line in layout.paragraph(block, 0)
-        ][:4]
+        blocks = preface(self.session, self.why, brief=True)
+        lines = [line for block in blocks for line in layout.paragraph(block, 0)]
+        return lines[:MOST_TOP_LINES]
 
     def cut(self, step: Step, blocks: Sequence[Block], hide: bool = False) -> list[Page]:
         whole = self.screen.layout(0)
@@ -144,12 +143,11 @@ class Stepper:
                 Span("What are the values marked ?  ", "strong"),
                 Span("space reveals  h stops hiding", "quiet"),
             )
-        aside = ", ".join(
-            filter(None, [self.numbers[self.at], f"{self.page + 1}/{len(found)}" if len(found) > 1 else ""])
-        )
-        self.draw(
-            self.steps[self.at].heading, aside, page.to_predict or () if self.asking else page.lines, footer
-        )
+        places = [self.numbers[self.at]]
+        if len(found) > 1:
+            places.append(f"{self.page + 1}/{len(found)}")
+        lines = page.to_predict if self.asking else page.lines
+        self.draw(self.steps[self.at].heading, ", ".join(filter(None, places)), lines or (), footer)
 
     def go(self, at: int, page: int = 0) -> None:
         self.at, self.page, self.revealed = at, page, False
@@ -165,11 +163,13 @@ class Stepper:
             self.message = "That was the last step.  a applies the update and goes round again, q quits."
 
     def back(self) -> None:
-        if self.page or self.at:
-            self.go(*((self.at, self.page - 1) if self.page else (self.at - 1, 10**9)))
+        if self.page:
+            self.go(self.at, self.page - 1)
+        elif self.at:
+            self.go(self.at - 1, LAST_PAGE)
 
     def jump(self, phase: str | None, layer: int | None) -> None:
-        """To the nearest thing to this phase of this layer, leaving any --layer or --phase behind."""
+        """Go to the nearest thing to this phase of this layer, leaving any --layer or --phase behind."""
         l = inner_layer(self.session.names, layer)
         phase = phase or self.steps[self.at].phase
         self.layer, self.phase = 0 if l == 0 else None, None
@@ -178,7 +178,8 @@ class Stepper:
         self.go(fits.index(max(fits)))
 
     def jump_typed(self) -> None:
-        if typed := self.screen.ask("Go to a phase or layer (backward 2):", self.show):
+        typed = self.screen.ask("Go to a phase or layer (backward 2):", self.show)
+        if typed:
             word, number = re.sub(r"\d|layer", "", typed).strip(), re.search(r"\d{1,9}", typed)
             self.jump(phase_named(word or None), int(number[0]) if number else None)
 
@@ -188,25 +189,23 @@ class Stepper:
 
     def other_notation(self) -> None:
         names = list(NOTATIONS)
-        self.load(
-            self.session.seen(
-                notation=names[(names.index(self.session.names.notation.name) + 1) % len(names)]
-            )
-        )
+        following = names.index(self.session.names.notation.name) + 1
+        self.load(self.session.seen(notation=names[following % len(names)]))
         self.message = f"Notation: {self.session.names.notation.name}."
 
     def apply(self) -> None:
         if not np.isfinite(self.session.values[LayerRef("loss_new", self.session.network.n)]):
             raise TutorError("This update overflows, so it is not applied. Change the learning rate with c.")
         self.load(self.session.at(self.session.values.after))
-        self.go(int(self.steps[0].phase == ""))
+        self.go(0 if self.steps[0].phase else 1)  # past the overview
 
     def toggle_hiding(self) -> None:
         self.hiding, self.revealed = not self.hiding, False
         self.message = "Results are hidden until you press space." if self.hiding else "Results are shown."
 
     def change(self) -> None:
-        if setting := self.screen.ask("Change (x=[1,1] or training.learning_rate=2):", self.show):
+        setting = self.screen.ask("Change (x=[1,1] or training.learning_rate=2):", self.show)
+        if setting:
             old, new = self.session, (self.session if is_key(setting) else self.here).with_setting(setting)
             self.load(new.seen(example="all") if old.options.example == "all" else new)
             if is_key(setting) and new.state is not old.state:
@@ -214,7 +213,8 @@ class Stepper:
                 self.message = f"Training starts again, from {'these' if kept else 'new'} weights."
 
     def explain(self, redraw: Callable[[Line], None]) -> None:
-        if name := self.screen.ask("Explain (a name from the screen):", redraw):
+        name = self.screen.ask("Explain (a name from the screen):", redraw)
+        if name:
             session = self.here
             self.aside(topic(name, session) or LayerExplanation(session.pen, name).step())
 
@@ -226,7 +226,10 @@ class Stepper:
     def aside(self, step: Step) -> None:
         """Page through one more step, then return to where we were."""
         blocks, page = self.as_shown(step), 0
-        while 0 <= page < len(found := self.cut(step, blocks)):
+        while True:
+            found = self.cut(step, blocks)  # each time, since the window may have changed
+            if not 0 <= page < len(found):
+                return
             draw = partial(self.draw, step.heading, f"{page + 1}/{len(found)}", found[page].lines)
             draw((Span("space next  b back  e explain  escape returns", "quiet"),))
             key = self.screen.key()
@@ -234,7 +237,10 @@ class Stepper:
                 return
             if key == "e":
                 self.explain(draw)
-            page += (key in NEXT) - (key in BACK)
+            elif key in NEXT:
+                page += 1
+            elif key in BACK:
+                page -= 1
 
     def press(self, key: str) -> None:
         self.message = ""
@@ -248,8 +254,10 @@ class Stepper:
 
     def run(self) -> None:
         self.show()
-        while (key := self.screen.key()) not in ("q", "Q", "\x04"):
+        key = self.screen.key()
+        while key not in QUIT:
             self.press(key or "")
+            key = self.screen.key()
 
 
 ACTIONS = (
@@ -259,7 +267,7 @@ ACTIONS = (
         ["home", "end"],
         "Home, End",
         "first or last step",
-        lambda s, key: s.go((len(s.steps) - 1) * (key == "end")),
+        lambda s, key: s.go(len(s.steps) - 1 if key == "end" else 0),
     ),
     Action(
         list(PHASE_KEYS),

@@ -63,7 +63,7 @@ class Quiz:
         return quantity.phase == "forward" and quantity.before is None
 
     def judge(self, ref: Ref, typed: str) -> tuple[Verdict, Judgement]:
-        """The verdict on a new answer. It is right if it fits all the earlier ones, but a mistake may be new."""
+        """The verdict on a new answer. A right one fits all the earlier ones, but a mistake need not."""
         verdict, with_all = self.judged({**self.accepted, ref: typed}, ref)
         if not with_all.fit.misses:
             return verdict, with_all
@@ -86,7 +86,7 @@ class Quiz:
             self.show(note(opening, Span(mistake.id, "strong"), f": {mistake.story} {mistake.hint}"))
 
     def respond(self, ref: Ref, typed: str) -> bool | None:
-        """Whether the answer is right, once that has been said. None where it may be typed again, at no cost."""
+        """Whether the answer is right, once that has been said. None if it may be typed again, free."""
         try:
             value, unit, _ = read_typed(typed, "decimal")
             verdict, judgement = self.judge(ref, typed)

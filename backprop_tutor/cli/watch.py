@@ -9,7 +9,8 @@ from ..lesson.training.report import curves_of, loss_plot, picture
 from ..lesson.training.trained import Trained, train
 from ..notation.digits import percent, show
 from ..notation.spans import Span
-from ..render.layout import Layout, gap, width_of
+from ..render.layout import Layout
+from ..render.line_breaks import gap, width_of
 from ..results import TrainingResult
 from .screen import Screen, full_screen
 from .stepper import Stepper
@@ -24,7 +25,8 @@ def draw(screen: Screen, run: Trained) -> None:
     panels = [half.lines([plot]) for plot in plots]
     rows = [[panel[k] if k < len(panel) else () for panel in panels] for k in range(max(map(len, panels)))]
     body = [sum(((*line, gap(half.width - width_of(line))) for line in row), ()) for row in rows]
-    status = f"epoch {training.state.updates // training.data.per_epoch:,}, cost {show(run.loss, run.session.digits)}"
+    epoch = training.state.updates // training.data.per_epoch
+    status = f"epoch {epoch:,}, cost {show(run.loss, run.session.digits)}"
     if run.accuracy is not None:
         status += f", accuracy {percent(run.accuracy)}"
     footer = (Span("any key pauses and opens the stepper here  q stops", "quiet"),)

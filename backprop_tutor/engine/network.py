@@ -51,7 +51,7 @@ class Layer(NamedTuple):
         return 1 if self.shares_bias else self.units
 
     def allowed_biases(self, drawn: Array) -> Array:
-        """Biases that were drawn freely, as this layer can have them: all 0, all the first, or as they are."""
+        """Drawn biases as this layer can have them: all 0, all the first, or as they are."""
         if not self.has_bias:
             return np.zeros_like(drawn)
         return np.full_like(drawn, drawn[0]) if self.shares_bias else drawn

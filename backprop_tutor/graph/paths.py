@@ -1,6 +1,6 @@
 """The chain rule, path by path: every route from the loss back to a gradient is a product of factors.
 
-The paths are read off the Graph's own backward formulas, each a sum of terms: upstream gradient × local factors.
+They are read off the Graph's backward formulas, whose terms are each an upstream gradient × local factors.
 """
 
 from collections.abc import Iterator, Sequence

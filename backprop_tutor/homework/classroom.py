@@ -37,7 +37,7 @@ TWICE = "This student has more than one file."
 
 
 class ClassRow(NamedTuple):
-    """Plain data, so that it can come back from another process."""
+    """One file's result, as plain data, so that it can come back from another process."""
 
     student: str
     id: str
@@ -53,7 +53,7 @@ class ClassRow(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        """Nothing in it is wrong, though it may be incomplete."""
+        """Whether nothing in it is wrong, though it may be incomplete."""
         return self.status in ("passed", "incomplete")
 
     def figures(self) -> dict[str, Any]:
@@ -68,7 +68,7 @@ class Marked(NamedTuple):
 
 
 def owner(path: Path, sheet: AnswerSheet | None, students: Sequence[Student]) -> Student | None:
-    """By the file's name, which a course website may have added to; else by the name or variant inside."""
+    """Whose file it is: by its name, which a website may have added to, or else by what it states."""
     stems = [file_stem(part).casefold() for part in (path.stem, path.parent.name)]
     inside = [sheet.header.text(key) for key in ("student", "variant")] if sheet else []
     for test in (
@@ -77,7 +77,8 @@ def owner(path: Path, sheet: AnswerSheet | None, students: Sequence[Student]) ->
         lambda s: any(text and text in (s.name, s.id) for text in inside),
         lambda s: any(f"-{s.stem.casefold()}-" in f"-{stem}-" for stem in stems),
     ):
-        if len(found := [student for student in students if test(student)]) == 1:
+        found = [student for student in students if test(student)]
+        if len(found) == 1:
             return found[0]
     return None
 
@@ -130,8 +131,13 @@ class Marker(NamedTuple):
             return Marked(student, row("unreadable", cause.replace(": — ", ": ", 1)))
         if mark.is_blank:
             return Marked(student, row("missing", ""))
-        status = "not passed" if not mark.passed else "passed" if mark.score == 1 else "incomplete"
-        figures = {column: getattr(mark, column) for column in COLUMNS[4:9]}
+        status = "not passed"
+        if mark.passed:
+            status = "passed" if mark.score == 1 else "incomplete"
+        figures = {
+            column: getattr(mark, column)
+            for column in ("score", "earned", "out_of", "first_wrong", "mistakes")
+        }
         whole = row(status, remark)._replace(**figures, feedback=mark.sentence())
         return Marked(student, whole, mark)
 
@@ -167,23 +173,26 @@ class Marker(NamedTuple):
     def feedback_steps(self, marked: Sequence[Marked]) -> Iterator[Step]:
         names = full_names([one.row for one in marked])
         for name, (_, row, kept) in zip(names, marked):
-            if row.score is not None and (mark := kept or self.mark(self.folder / row.file).mark):
+            if row.score is None:
+                continue
+            mark = kept or self.mark(self.folder / row.file).mark
+            if mark:
                 yield Step(f"Feedback · {printable(name)}", mark.blocks)
 
 
 def best_rows(marked: Sequence[Marked]) -> list[ClassRow]:
-    """A student with several files counts once, by the best."""
+    """The best row of each student who was marked."""
     scored = sorted((one for one in marked if one.row.score is not None), key=lambda one: one.row.score or 0)
     return list({one.student or one.row.file: one.row for one in scored}.values())
 
 
 def commonest(marked: Sequence[Marked]) -> dict[str, int]:
-    """Each student counts once, for the mistake that fits best."""
+    """How many students made each mistake. Each counts once, for the one that fits best."""
     return dict(Counter(row.mistakes[0] for row in best_rows(marked) if row.mistakes).most_common())
 
 
 def full_names(rows: Sequence[ClassRow]) -> list[str]:
-    """With the id, where two rows share a name."""
+    """Each row's name, with the id where two share one."""
     tally = Counter(row.student for row in rows)
     return [f"{row.student} ({row.id})" if row.id and tally[row.student] > 1 else row.student for row in rows]
 
@@ -196,18 +205,21 @@ def class_step(marked: Sequence[Marked]) -> Iterator[Block]:
     rows = [one.row for one in marked]
     names = full_names(rows)
     yield table(["student", "score", "status", "first mistake"], map(cells, names, rows))
-    if best := best_rows(marked):
+    best = best_rows(marked)
+    if best:
         yield say(
             f"{count(len(best), 'student')} marked: {sum(row.passed for row in best):,} with nothing wrong. "
             f"The mean score is {percent(sum(row.score or 0 for row in best) / len(best))}."
         )
-    if mistakes := commonest(marked):
+    mistakes = commonest(marked)
+    if mistakes:
         yield table(
             ["mistake", "students"],
             ([id, figure(str(number))] for id, number in mistakes.items()),
             "The commonest mistakes",
         )
-    if missing := [name for name, row in zip(names, rows) if row.status == "missing"]:
+    missing = [name for name, row in zip(names, rows) if row.status == "missing"]
+    if missing:
         yield say("Missing: ", literal("; ".join(missing)), ".", style="warning")
     yield from (say(literal(f"{row.file}: {row.remark}"), style="note") for row in rows if row.remark)
 
@@ -216,12 +228,11 @@ def marks_csv(rows: Sequence[ClassRow]) -> str:
     def cell(value: Any) -> Any:
         if isinstance(value, float):
             return round(value, 4)
-        text = printable(
-            " ".join(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
-        )
-        return (
-            f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-        )  # or a spreadsheet would run it
+        if isinstance(value, list | tuple):
+            value = " ".join(value)
+        text = printable("" if value is None else str(value))
+        is_formula = text.lstrip().startswith(("=", "+", "-", "@"))  # a spreadsheet would run it
+        return f"'{text}" if is_formula else text
 
     text = io.StringIO()
     csv.writer(text).writerows(

@@ -147,7 +147,8 @@ def without_errors(judgement: Judgement) -> str:
     if not judgement.passed:
         return why_not(judgement)
     if earned < asked:
-        return f"Nothing is wrong, but {asked - earned:,} of the {asked:,} values asked for are missing or too coarse."
+        left = asked - earned
+        return f"Nothing is wrong, but {left:,} of the {asked:,} values asked for are missing or too coarse."
     return "Nothing is wrong."
 
 

@@ -28,7 +28,7 @@ class Roster(NamedTuple):
 
 
 def file_stem(text: str) -> str:
-    """Letters and digits of any script stay. Nothing else does, so a name cannot lead out of its folder."""
+    """A name for files, of letters and digits alone, so that it cannot lead out of its folder."""
     kept = "".join(
         char if unicodedata.category(char)[0] in "LNM" else " " for char in unicodedata.normalize("NFC", text)
     )
@@ -36,6 +36,16 @@ def file_stem(text: str) -> str:
     return (
         f"{stem}-1" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.I) else stem
     )  # reserved on Windows
+
+
+def unused_stem(plain: str, taken: set[str]) -> str:
+    """The stem, with a number added if it is taken."""
+    stem = plain
+    number = 1
+    while stem.casefold() in taken:
+        number += 1
+        stem = f"{plain}-{number}"
+    return stem
 
 
 def read_roster(path: Path) -> Roster:
@@ -65,12 +75,7 @@ def read_roster(path: Path) -> Roster:
                 f"{path}, row {number}: "
                 f"{cause if len(students) < MOST_STUDENTS else f'the limit is {MOST_STUDENTS:,} students'}."
             )
-        plain = file_stem(identity)
-        stem = next(
-            s
-            for k in range(1, MOST_STUDENTS + 2)
-            if (s := plain if k == 1 else f"{plain}-{k}").casefold() not in stems
-        )
+        stem = unused_stem(file_stem(identity), stems)
         stems.add(stem.casefold())
         students[identity] = Student(name, id, variant or identity, stem)
     if not students:

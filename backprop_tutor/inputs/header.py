@@ -238,7 +238,8 @@ def find_top(sample: Sample, wanted: Sequence[str], has_header: bool | None) -> 
     """Where the table begins. `has_header` is what the scenario says, if anything."""
     given = {name for name in wanted if re.fullmatch("[0-9]{1,9}", name)}
     names = {title_key(name) for name in wanted if name not in given}
-    if has_header is not False and (named := header_by_name(sample, names)):
+    named = None if has_header is False else header_by_name(sample, names)
+    if named:
         return Top(named, None)
     if not sample.usual:
         return Top(None, None)

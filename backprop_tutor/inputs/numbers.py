@@ -36,8 +36,8 @@ def ungrouped(digits: str, comma: str) -> str:
         if not comma:
             whole, decimal = digits.replace(",", ""), digits.replace(",", ".")
             raise TutorError(f"{quoted(digits)} could be {whole} or {decimal}. Write one of those.")
-    elif match := re.fullmatch(f"({GROUPED % ','})(\\.\\d*)?", size):
-        size = match[1].replace(",", "") + (match[2] or "")
+    elif re.fullmatch(GROUPED % "," + r"(\.\d*)?", size):
+        size = size.replace(",", "")
     if re.fullmatch(GROUPED % r"\." + r"(,\d+)?", size) and (size.count(".") > 1 or "," in size):
         size = size.replace(".", "")
     if re.fullmatch(GROUPED % "[ ']" + r"([.,]\d+)?", size):
@@ -53,7 +53,8 @@ def read_typed(text: str, comma: str = "") -> Typed:
         if not bottom or not isfinite(top / bottom):
             raise TutorError(f"{quoted(text)} divides by zero.")
         return Typed(top / bottom, 0.0, 17)
-    if len(plain) < 400 and (match := re.fullmatch(POWER, plain)):
+    match = re.fullmatch(POWER, plain) if len(plain) < 400 else None
+    if match:
         plain = f"{match['digits'] or match['sign'] + '1'}e{match['power']}"
     digits, e, power = plain.removesuffix("%").strip().lower().partition("e")
     digits = ungrouped(digits, "decimal" if e else comma)
@@ -61,7 +62,9 @@ def read_typed(text: str, comma: str = "") -> Typed:
         e and not re.fullmatch(r"[-+]?\d{1,4}", power)
     ):
         raise TutorError(f"{quoted(text)} is not a number. Write one like 0.5, -2, 1e-4 or 1/3.")
-    exponent = int(power or 0) - 2 * plain.endswith("%")
+    exponent = int(power or 0)
+    if plain.endswith("%"):
+        exponent -= 2
     value = float(f"{digits}e{exponent}")
     if not isfinite(value):
         raise TutorError(f"{quoted(text)} is too large: numbers end near 1e308.")
@@ -73,7 +76,8 @@ def read_typed(text: str, comma: str = "") -> Typed:
 
 def read_number(text: str, comma: str = "") -> float:
     try:
-        if isfinite(value := float(text)) and "_" not in text:
+        value = float(text)
+        if isfinite(value) and "_" not in text:
             return value
     except ValueError:
         pass

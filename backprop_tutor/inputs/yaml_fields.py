@@ -36,7 +36,8 @@ def pick(word: str, choices: Iterable[str], what: str, aliases: Mapping[str, str
     known = {folded(alias): name for alias, name in aliases.items()} | {
         folded(name): name for name in choices
     }
-    if folded(word := str(word)) not in known:
+    word = str(word)
+    if folded(word) not in known:
         raise TutorError(f"{quoted(word)} is not a known {what}. {suggest(word.lower(), choices)}")
     return known[folded(word)]
 

@@ -50,7 +50,7 @@ def mapping(items: list[Node]) -> dict[str, Node]:
     own: dict[str, Node] = {}
     for key, node in zip(items[::2], items[1::2]):
         if not isinstance(key.value, str):
-            lone = " In place of a lone ?, write null." * (key.value is None)
+            lone = " In place of a lone ?, write null." if key.value is None else ""
             raise key.error(f"A key must be a name, followed by a colon.{lone}")
         if key.value == "<<":
             for part in reversed(node.value if isinstance(node.value, list) else [node]):

@@ -1,4 +1,4 @@
-"""One line of a sheet as a grid of numbers. Each cell has a value, the unit of its last digit, and its figures."""
+"""One line of a sheet as a grid of cells: each a value, the unit of its last digit, and its figures."""
 
 import re
 from math import prod

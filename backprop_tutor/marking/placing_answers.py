@@ -120,7 +120,8 @@ def check_start(exercise: Exercise, name: Name, text: str, node: Node) -> None:
             message = f"{quoted(text)} is a starting value, and the scenario has another."
             for new in exercise.graph.computed:
                 if exercise.graph[new].before == name.ref.whole:
-                    message += f" For its value after the update, write {exercise.names.typed(new.at(*name.ref.index))}."
+                    meant = exercise.names.typed(new.at(*name.ref.index))
+                    message += f" For its value after the update, write {meant}."
             raise node.error(message)
 
 

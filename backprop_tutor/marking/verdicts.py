@@ -60,7 +60,7 @@ class Judgement(Diagnosis):
 
     @property
     def is_foreign(self) -> bool:
-        """Whether these are another exercise's numbers: none is right or explained, and most do not follow."""
+        """Whether these are another exercise's numbers: none is right or explained, and few follow."""
         fit = self.fit
         if self.accounts or self.neighbours or 2 * fit.count <= fit.misses:
             return False

@@ -28,18 +28,16 @@ SHAPES = "shape|broadcast|dimension|align|reshape|matmul"
 
 def cause(judgement: CodeJudgement, problem: Report) -> Paragraph:
     kind, message = problem["failure"], literal(problem.get("message", ""))
-    when = (
-        " while the file was loading"
-        if problem.get("loading")
-        else f" on {problem['case']}"
-        if "case" in problem
-        else ""
-    )
+    when = ""
+    if problem.get("loading"):
+        when = " while the file was loading"
+    elif "case" in problem:
+        when = f" on {problem['case']}"
     plain = {
         "signature": "No function here has a signature that the tutor knows.",
         "time": (
-            f"The code was still running after {judgement.seconds:g} seconds. Look for an endless loop, or for "
-            "training that starts when the file is loaded."
+            f"The code was still running after {judgement.seconds:g} seconds. Look for an endless loop, "
+            "or for training that starts when the file is loaded."
         ),
         "died": "The code ended Python itself before the check could finish.",
         "nan": (
@@ -140,7 +138,7 @@ def remarks(judgement: CodeJudgement) -> Iterator[str]:
 
 
 def clue(judgement: CodeJudgement) -> str:
-    """For results that no mistake in the catalogue gives."""
+    """A hint for results that no mistake in the catalogue gives."""
     wrong = [o for o in judgement.outcomes if not o.right]
     if all(o.ref.kind == "loss" for o in wrong):
         return (
@@ -156,8 +154,8 @@ def clue(judgement: CodeJudgement) -> str:
         return "The results are within 0.5%. Look for a rounded constant such as 2.718, or for clipping."
     return (
         "No known mistake gives these results. Check that the scenario has your activations and your "
-        "loss, and that your lists "
-        "start at layer 1. Then save your $z$, $a$ and $δ$ with `np.savez`, and check that file."
+        "loss, and that your lists start at layer 1. Then save your $z$, $a$ and $δ$ with `np.savez`, "
+        "and check that file."
     )
 
 

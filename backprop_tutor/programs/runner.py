@@ -22,7 +22,7 @@ from .styles import STYLES, Arguments, ReturnError, Style
 Report = dict[str, Any]  # plain data, so that it can cross between processes as JSON
 
 
-class Counter(io.TextIOBase):
+class Sink(io.TextIOBase):
     """Swallows what the learner's code prints, however much."""
 
     size = 0
@@ -51,7 +51,7 @@ def failure(error: BaseException, file: str) -> Report:
 
 
 def style_of(function: Any) -> Style | None:
-    """By its signature, where parameters with defaults may be left over; then by its name."""
+    """A function's style: by its signature, where parameters with defaults may be left; then by its name."""
     if inspect.isclass(function):
         return STYLES["nielsen"] if hasattr(function, "backprop") else None
     try:
@@ -78,7 +78,7 @@ def choose(names: Mapping[str, Any], wanted: str | None, style: str | None) -> A
     usual += [name for name in ["backprop"] if style and not any(n in names for n in usual)]
     own = [f for f in names.values() if callable(f) and getattr(f, "__module__", "") == names["__name__"]]
     known = [names[name] for name in usual if name in names and (style or style_of(names[name]))]
-    fitting = [f for f in own if (found := style_of(f)) and style in (None, found.name)]
+    fitting = [f for f, found in zip(own, map(style_of, own)) if found and style in (None, found.name)]
     fitting = (
         fitting
         if len(fitting) == 1
@@ -104,10 +104,10 @@ def call_once(style: Style, function: Any, trial: Arguments, variation: Any, fil
 def examine(
     load: Callable[[], Any], file: str, style_name: str | None, trials: Mapping[str, Sequence[Arguments]]
 ) -> Report:
-    printed, stdin = Counter(), sys.stdin
+    printed, stdin = Sink(), sys.stdin
     sys.stdin = io.StringIO()
     try:
-        with redirect_stdout(printed), redirect_stderr(Counter()):
+        with redirect_stdout(printed), redirect_stderr(Sink()):
             function = load()
             style = STYLES[style_name] if style_name else style_of(function)
             if not callable(function) or not style:

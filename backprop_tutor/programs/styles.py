@@ -119,9 +119,8 @@ def deeplearning_ai(function: Any, t: Arguments, _: Any) -> Gradients:
     grads = function(
         parameters, {name: value.copy() for name, value in t.cache.items()}, t.X.T.copy(), t.Y.T.copy()
     )
-    if missing := [
-        f"d{name}" for name in parameters if not isinstance(grads, dict) or f"d{name}" not in grads
-    ]:
+    missing = [f"d{name}" for name in parameters if not isinstance(grads, dict) or f"d{name}" not in grads]
+    if missing:
         raise ReturnError(f"it must return a dict with {missing[0]} in it")
     return *by_layer([grads[f"dW{l}"] for l in layers], [grads[f"db{l}"] for l in layers], t.W, t.b), None
 

@@ -8,6 +8,8 @@ import numpy as np
 from ..document import Plot, Series
 from ..engine.arrays import Array, quietly
 
+PLAIN_POWERS = 5  # from this power of ten on, a log scale is labelled 1e5
+
 
 class Axis(NamedTuple):
     low: float
@@ -25,15 +27,17 @@ class Axis(NamedTuple):
         step = next(unit * k for k in (1, 2, 5, 10) if unit * k >= span / most)
         step = max(step, 1) if self.log else step
         values = [k * step for k in range(ceil(self.low / step - 1e-9), floor(self.high / step + 1e-9) + 1)]
-        labels = [
-            (f"{10.0**v:g}" if max(-self.low, self.high) < 5 else f"1e{v:.0f}") if self.log else f"{v:.7g}"
-            for v in values
-        ]
-        labels = [label.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-") for label in labels]
-        return [
-            ((v - self.low) / span, ("−" if label[0] == "-" else "") + label.lstrip("-"))
-            for v, label in zip(values, labels)
-        ]
+        return [((value - self.low) / span, self.label(value)) for value in values]
+
+    def label(self, value: float) -> str:
+        if not self.log:
+            text = f"{value:.7g}"
+        elif max(-self.low, self.high) < PLAIN_POWERS:
+            text = f"{10.0**value:g}"
+        else:
+            text = f"1e{value:.0f}"
+        text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+        return f"−{text[1:]}" if text.startswith("-") else text
 
 
 @quietly
@@ -44,7 +48,9 @@ def fit(arrays: list[Array], log: bool) -> Axis:
     if log:
         return Axis(floor(low), max(ceil(high), floor(low) + 1), True)
     flat = high - low <= 1e-5 * abs(high) + 1e-300
-    margin = (abs(high) * 0.1 + 1e-300 if high else 1) if flat else 0.025 * (high - low)
+    margin = 0.025 * (high - low)
+    if flat:
+        margin = abs(high) * 0.1 + 1e-300 if high else 1
     return Axis(low - margin if low or flat else 0, high + margin, False)
 
 

@@ -13,6 +13,7 @@ SERIES = ("0072B2", "C85200", "00806B", "B8408C", "6A4FC9", "8F6E00")
 COLOURS = dict(zip(("activation", "weight", "z", "delta", "gradient", "bias"), SERIES))
 COLOURS |= {"quiet": "6B6B6B", "good": "1B7A3D", "warning": "B3261E"}
 INK, FAINT = "1A1A1A", "C4C4C4"
+MOST_WEIGHTS = 4  # that are written on a layer's edges, unless only one unit is lit
 Point = tuple[float, float]
 
 
@@ -58,8 +59,15 @@ def letter_of(name: Span) -> Span:
     return Span(f"{''.join(bases)} = ", name.role, math=True)
 
 
+def label_place(diagram: Diagram, l: int, crosses: bool) -> float:
+    """How far along an edge its weight stands: in the middle, or off it where two edges would cross."""
+    if diagram.unit is not None or not crosses:
+        return 0.5
+    return 0.7 if l == diagram.layer else 0.3
+
+
 def network(diagram: Diagram) -> Drawing:
-    """Each unit is a disc with its name, and its numbers stand underneath."""
+    """The network's Drawing. Each unit is a disc with its name, and its numbers stand underneath."""
     nodes = [node for _, column in diagram.columns.values() for node in column]
     pitch, gap = 54 + 16 * max(len(node.facts) for node in nodes), min(150, 800 // len(diagram.columns))
     tallest = max(len(column) for _, column in diagram.columns.values())
@@ -76,14 +84,11 @@ def network(diagram: Diagram) -> Drawing:
             stroke = Stroke(
                 [(x0, y0), (x, y)], colour if lit else FAINT, 2.4 if lit else 1, int(None in (i, j))
             )
-            edges.insert(len(edges) * lit, stroke)
-            few = diagram.unit is not None or len(diagram.weights) <= 4
-            if lit and few and i is not None and j is not None and (weight := diagram.weights.get((i, j))):
-                t = (
-                    0.5
-                    if diagram.unit is not None
-                    else (0.5 if i == j else 0.7 if l == diagram.layer else 0.3)
-                )
+            edges.insert(len(edges) if lit else 0, stroke)  # lit edges lie on top
+            has_room = diagram.unit is not None or len(diagram.weights) <= MOST_WEIGHTS
+            weight = diagram.weight(i, j)
+            if lit and has_room and weight:
+                t = label_place(diagram, l, crosses=i != j)
                 above.append(Label((x0 + t * (x - x0), y0 + t * (y - y0)), (weight,), backed=True))
     for l, (title, column) in diagram.columns.items():
         above.append(Label((places[l, column[0].unit][0], 10), (Span(title, "quiet"),)))
@@ -108,7 +113,7 @@ def network(diagram: Diagram) -> Drawing:
 
 
 def marker(at: Point, k: int) -> Shape:
-    """Each class has its own shape as well as its own colour."""
+    """A point of class k, which has its own shape as well as its own colour."""
     (x, y), colour = at, SERIES[k % 6]
     corners = [
         (),

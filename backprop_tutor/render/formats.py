@@ -21,8 +21,8 @@ BY_ENDING = {ending: name for name, endings in FORMATS.items() for ending in end
 
 
 def format_of(path: Path) -> str:
-    if name := BY_ENDING.get(path.suffix.lower()):
-        return name
+    if path.suffix.lower() in BY_ENDING:
+        return BY_ENDING[path.suffix.lower()]
     known = either(endings[0] for endings in FORMATS.values())
     raise TutorError(f"The ending of {path} names no format. Use {known}, or add --format.")
 

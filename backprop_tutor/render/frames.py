@@ -21,7 +21,7 @@ def masked(block: Block, secret: Callable[[Ref], bool]) -> Block:
         return Span("?", span.role, True) if span.value_of and secret(span.value_of) else span
 
     def masked_line(line: Line) -> Line:
-        """Brackets round a question mark would tell that it is negative."""
+        """The masked line, less any brackets round a question mark, which would tell its sign."""
         spans = list(map(mask, line))
         for k in reversed(range(len(spans) - 2)):
             if [span.text for span in spans[k : k + 3]] == ["(", "?", ")"]:
@@ -47,7 +47,7 @@ def from_unit(step: Step, first: int) -> Callable[[Ref], bool]:
 
 
 def frames(step: Step, blocks: Sequence[Block], growing: bool = False) -> list[Frame]:
-    """Each frame repeats the diagram and the rule. `growing` keeps the earlier units too."""
+    """The step's frames. Each repeats the diagram and the rule. `growing` keeps the earlier units too."""
     places = [k for k, block in enumerate(blocks) if isinstance(block, Worked) and block.unit is not None]
     if not places:
         return [Frame(blocks)]

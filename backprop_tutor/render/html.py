@@ -16,24 +16,28 @@ from ..errors import printable
 from ..notation.print_unicode import HIGH, LEVEL, LOWERED, RAISED, atom_in_unicode, subscript_of
 from ..notation.spans import Line, Span
 from ..notation.symbols import Symbol
+from .columns import at_the_point, numeric_columns
 from .drawing import COLOURS, INK, draw
 from .frames import frames
-from .layout import Layout, terms
-from .typeset import at_the_point, formula, numeric_columns
+from .layout import Layout
+from .line_breaks import terms
+from .typeset import formula
 
 ASSETS = Path(__file__).parent / "assets"
 CONVERTER = LatexToMathML()
 SLIDE_LINES = 22
+NOTE_ALLOWANCE = 5  # more lines for a note, which is not worth a slide to itself
 UP, DOWN, BACK = -5, 4, -10  # how far SVG shifts a superscript, a subscript, and one under the other
 
 
 @lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool = False) -> Markup:
-    return Markup(CONVERTER.convert_with_local_state(r"\displaystyle " * display + latex, displaystyle=False))
+    styled = rf"\displaystyle {latex}" if display else latex
+    return Markup(CONVERTER.convert_with_local_state(styled, displaystyle=False))
 
 
 def wrapping(line: Line, display: bool = True) -> Markup:
-    """A browser cannot break a formula, so each term is one of its own."""
+    """The line as one formula for each term, since a browser cannot break a formula."""
     parts = [formula(term, display=display) for term in terms(line, 34)]
     return Markup("<wbr>").join(
         mathml(("{}" if re.match(r" [-+=]| \\[co]dot| /", part) else "") + part, display) for part in parts
@@ -86,13 +90,14 @@ def svg_text(line: Line) -> Markup:
 
 
 def slides(step: Step) -> Iterator[Sequence[Block]]:
-    """A frame that would need small type goes on to another slide."""
+    """The blocks of each slide. A frame that would need small type goes on to another."""
     layout = Layout(100)
     for frame in frames(step, step.blocks()):
         slide: list[Block] = []
         for block in frame.blocks:
-            is_note = isinstance(block, Paragraph) and block.style == "note"  # not worth a slide to itself
-            weight = len(layout.lines([*slide, block])) - 5 * is_note
+            weight = len(layout.lines([*slide, block]))
+            if isinstance(block, Paragraph) and block.style == "note":
+                weight -= NOTE_ALLOWANCE
             if slide and weight > SLIDE_LINES and frame.unit is None:
                 yield slide
                 slide = []
@@ -117,5 +122,5 @@ def write(document: Document) -> str:
 
 
 def fragment(document: Document) -> str:
-    """For a notebook's cell. Its styles reach nothing outside it."""
+    """The HTML for a notebook's cell. Its styles reach nothing outside it."""
     return template().render(document=document._replace(slides=False), whole=False)

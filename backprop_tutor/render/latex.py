@@ -10,9 +10,11 @@ from ..errors import printable
 from ..notation.print_latex import SIGNS, text_in_latex
 from ..notation.print_unicode import HIGH, LOW
 from ..notation.spans import Span
+from .columns import at_the_point, column_groups, numeric_columns
 from .drawing import COLOURS, Disc, Drawing, Point, Stroke, draw
-from .layout import Layout, column_groups, fill, terms, width_of
-from .typeset import aligned, at_the_point, formula, numeric_columns
+from .layout import Layout
+from .line_breaks import fill, terms, width_of
+from .typeset import aligned, formula
 
 PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,margin=22mm]{geometry}
@@ -41,36 +43,33 @@ OTHER_ENGINE = """% !TEX program = lualatex
 % If letters are missing, name a font that has them for \\otherfont below.
 """
 SPECIAL = {sign: f"\\{sign}" for sign in "%&#_{}$"} | {sign: f"{{{sign}}}" for sign in "[]*-"}
-SPECIAL |= {
-    sign: f"\\text{name}{{}}"
-    for sign, name in zip(
-        "\\~^<>|\"'`",
-        [
-            "backslash",
-            "asciitilde",
-            "asciicircum",
-            "less",
-            "greater",
-            "bar",
-            "quotedbl",
-            "quotesingle",
-            "asciigrave",
-        ],
-    )
+NAMED = {
+    "\\": "backslash",
+    "~": "asciitilde",
+    "^": "asciicircum",
+    "<": "less",
+    ">": "greater",
+    "|": "bar",
+    '"': "quotedbl",
+    "'": "quotesingle",
+    "`": "asciigrave",
 }
+SPECIAL |= {sign: f"\\text{name}{{}}" for sign, name in NAMED.items()}
 IN_T1 = re.compile(
     "[ -~\xa0-\xff\u0100-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e–—‘’“”„‚€]"
 )
 DASHES = ("solid", "dashed", "dotted", "dashdotted")
+WIDEST_COLUMN, WIDEST_TABLE = 44, 88  # characters
 ROWS = 24  # a longer table comes in parts, so that a page can break between them
 END = "\\bottomrule\n\\end{tabular}\\medskip"
 SCALE = 0.72  # points for each unit of a drawing
 
 
 def kind(char: str) -> str:
-    return (
-        "text" if IN_T1.match(char) and char != "·" else "math" if char in (*SIGNS, *LOW, *HIGH) else "other"
-    )
+    """How a character is set: as "text", as "math", or in an "other" font."""
+    if IN_T1.match(char) and char != "·":
+        return "text"
+    return "math" if char in SIGNS or char in LOW + HIGH else "other"
 
 
 def escaped(text: str) -> str:
@@ -79,12 +78,10 @@ def escaped(text: str) -> str:
         run = "".join(chars)
         if which == "other":
             parts.append(rf"\otherscript{{{run}}}{{{' '.join(f'U+{ord(char):04X}' for char in run)}}}")
+        elif which == "math":
+            parts.append(f"${{}}{text_in_latex(run)}$")
         else:
-            parts.append(
-                f"${{}}{text_in_latex(run)}$"
-                if which == "math"
-                else "".join(SPECIAL.get(char, char) for char in run)
-            )
+            parts += [SPECIAL.get(char, char) for char in run]
     return "".join(parts)
 
 
@@ -100,6 +97,12 @@ def inline(line: Iterable[Span]) -> str:
     return "".join(f"${formula(spans)}$" if math else "".join(map(one, spans)) for math, spans in runs)
 
 
+def column_type(is_numeric: bool, width: int) -> str:
+    if is_numeric:
+        return "r@{}l"  # two columns that meet at the decimal point
+    return r">{\raggedright\arraybackslash}p{70mm}" if width > WIDEST_COLUMN else "l"
+
+
 def table(block: Table) -> Iterator[str]:
     numeric = numeric_columns(block)
     widths = [
@@ -109,11 +112,8 @@ def table(block: Table) -> Iterator[str]:
     # A table without a caption belongs to the sentence before it.
     caption = rf"\medskip {{\small {inline(block.caption)}}}" if block.caption else ""
     caption += r"\nopagebreak\smallskip"
-    for group in column_groups([min(width, 44) for width in widths], 88):
-        spec = "".join(
-            "r@{}l" if numeric[k] else r">{\raggedright\arraybackslash}p{70mm}" if widths[k] > 44 else "l"
-            for k in group
-        )
+    for group in column_groups([min(width, WIDEST_COLUMN) for width in widths], WIDEST_TABLE):
+        spec = "".join(column_type(numeric[k], widths[k]) for k in group)
         head = " & ".join(
             rf"\multicolumn{{2}}{{c}}{{{inline(block.headers[k])}}}"
             if numeric[k]
@@ -158,16 +158,15 @@ def tikz(drawing: Drawing) -> Iterator[str]:
             if isinstance(shape, Disc):
                 yield rf"\draw[{style}] {at(shape.at)} circle ({shape.radius * scale:.1f}pt);"
             else:
-                yield (
-                    rf"\draw[{style},{DASHES[shape.dashes]}] {' -- '.join(map(at, shape.points))}"
-                    rf"{' -- cycle' * bool(shape.fill)};"
-                )
+                corners = [at(point) for point in shape.points]
+                if shape.fill:
+                    corners.append("cycle")
+                yield rf"\draw[{style},{DASHES[shape.dashes]}] {' -- '.join(corners)};"
         else:
-            anchor = {"start": "west", "end": "east"}.get(shape.anchor, "center")
-            yield (
-                rf"\node[anchor={anchor}{',fill=white' * shape.backed}] at {at(shape.at)} "
-                rf"{{{inline(shape.line)}}};"
-            )
+            style = "anchor=" + {"start": "west", "end": "east"}.get(shape.anchor, "center")
+            if shape.backed:
+                style += ",fill=white"
+            yield rf"\node[{style}] at {at(shape.at)} {{{inline(shape.line)}}};"
     yield r"\end{tikzpicture}\par}"
 
 
@@ -204,4 +203,5 @@ def write(document: Document) -> str:
     for step, number in document.numbered():
         parts += [rf"\step{{{inline([literal(step.title)])}}}{{{number}}}", *map(block_text, step.blocks())]
     body = "\n\n".join(parts)
-    return OTHER_ENGINE * (r"\otherscript{" in body) + PREAMBLE + body + "\n\n\\end{document}\n"
+    advice = OTHER_ENGINE if r"\otherscript{" in body else ""
+    return advice + PREAMBLE + body + "\n\n\\end{document}\n"

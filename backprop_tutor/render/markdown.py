@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from ..document import Block, Code, Document, Paragraph, Rules, Table, Worked, literal
 from ..errors import printable
 from ..notation.spans import Span
+from .columns import numeric_columns
 from .layout import Layout
 from .terminal import plain
-from .typeset import aligned, formula, numeric_columns
+from .typeset import aligned, formula
 
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "\\": "&#92;", "$": "<span>$</span>"}
 
@@ -65,8 +66,7 @@ def block_text(block: Block) -> str:
 def write(document: Document) -> str:
     parts = [f"# {inline([literal(document.title)])}", *map(block_text, document.preface)]
     for step, number in document.numbered():
-        parts += [
-            f"## {inline([literal(step.title)])}{number and f' ({number})'}",
-            *map(block_text, step.blocks()),
-        ]
+        title = inline([literal(step.title)])
+        parts.append(f"## {title} ({number})" if number else f"## {title}")
+        parts += map(block_text, step.blocks())
     return "\n\n".join(parts) + "\n"

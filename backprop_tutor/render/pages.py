@@ -15,7 +15,7 @@ class Page(NamedTuple):
 
 
 def cuts(chunks: Sequence[Sequence[Line]], height: int) -> Iterator[list[Line]]:
-    """Fill each page with whole chunks. Only a chunk taller than a page is split."""
+    """Pages, each filled with whole chunks. Only a chunk taller than a page is split."""
     page: list[Line] = []
     for chunk in chunks:
         if page and len(page) + len(chunk) > height:
@@ -36,7 +36,8 @@ def frame_pages(step: Step, frame: Frame, layout: Layout, hide: bool) -> list[Pa
     if hidden is frame:
         return [Page(lines) for lines in shown]
     asked = cut(hidden.blocks)
-    if len(shown) > 1 and (diagram := next((b for b in hidden.blocks if isinstance(b, Diagram)), None)):
+    diagram = next((block for block in hidden.blocks if isinstance(block, Diagram)), None)
+    if len(shown) > 1 and diagram:
         # The diagram keeps its question marks, or it would answer a later page.
         shown = cut([diagram if isinstance(b, Diagram) else b for b in frame.blocks])
     return [
@@ -46,7 +47,7 @@ def frame_pages(step: Step, frame: Frame, layout: Layout, hide: bool) -> list[Pa
 
 
 def pages(step: Step, blocks: Sequence[Block], layout: Layout, hide: bool = False) -> list[Page]:
-    """A page's first line is blank, on top of the layout's height."""
+    """The step's pages. Each begins with a blank line, on top of the layout's height."""
     roomy = layout.height > 26 and len(layout.lines(blocks)) <= layout.height + 1
     return [
         page

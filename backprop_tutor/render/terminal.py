@@ -8,11 +8,11 @@ from .layout import Layout
 
 
 def layout_for(encoding: str | None, width: int, height: int = 0) -> Layout:
-    """In ASCII, where the stream cannot take the mathematics."""
+    """The Layout for a stream, in ASCII if it cannot take the mathematics."""
     sample = "δ⁽¹⁾ᵢ━⣿"
-    return Layout(
-        width, "?" in sample.encode(encoding or "utf-8", "replace").decode(encoding or "utf-8"), height
-    )
+    encoding = encoding or "utf-8"
+    needs_ascii = "?" in sample.encode(encoding, "replace").decode(encoding)
+    return Layout(width, needs_ascii, height)
 
 
 def plain(line: Line) -> str:

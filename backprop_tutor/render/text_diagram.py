@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from ..document import Diagram, Unit
+from ..document import Diagram
 from ..notation.spans import Line, Span
 
-# A junction, by its arms: 1 left, 2 right, 4 up, 8 down.
+# A junction's character, found by adding up its arms.
+LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 LIGHT, HEAVY = " ───│┘└┴│┐┌┬│┤├┼", " ━━━┃┛┗┻┃┓┏┳┃┫┣╋"
+SHORTEST_WIRE = 2
+MOST_WITH_ALL_FACTS = 3  # units; a taller layer has room for only the latest fact about each
 Spell = Callable[[Iterable[Span]], Line]
 
 
@@ -20,71 +23,92 @@ def padded(lines: Sequence[Line]) -> list[Line]:
 
 
 def unit_column(diagram: Diagram, l: int, pitch: int, height: int, spell: Spell) -> list[Line]:
-    title, nodes = diagram.columns[l]
+    """Layer l's title and units, each of which has `pitch` rows."""
+    title, units = diagram.columns[l]
     lines: list[Line] = [()] * height
-    for k, node in enumerate(nodes):
-        mark = Span("● ", "strong") if diagram.lit(l, node.unit) else Span("○ ", "quiet")
-        lines[k * pitch] = (Span("  ") if node.unit is None else mark, node.name)
-        for row, (name, value) in enumerate(node.facts[-pitch:]):
+    for k, unit in enumerate(units):
+        mark = Span("● ", "strong") if diagram.lit(l, unit.unit) else Span("○ ", "quiet")
+        lines[k * pitch] = (Span("  ") if unit.unit is None else mark, unit.name)
+        for row, (name, value) in enumerate(unit.facts[-pitch:]):
             lines[k * pitch + row] = (Span("  ") if row else mark, name, Span(" "), value)
     return padded([spell(line) for line in [(Span(title, "quiet"),), *lines]])
 
 
+def lit_wire(size: int, weight: Span | None, start: str, end: str) -> Line:
+    """A heavy wire between two characters, with any weight on it."""
+    if not weight:
+        return (Span(start + "━" * (size - 2) + end, "strong"),)
+    rest = "━" * (size - len(weight.text) - 5)
+    return Span(f"{start}━ ", "strong"), weight, Span(f" {rest}{end}", "strong")
+
+
+def wires(
+    height: int, rows: Iterable[int], lit: set[int], weights: dict[int, Span], start: str, end: str
+) -> list[Line]:
+    """For each row, the wire between the vertical line and the units on one side of it."""
+    size = SHORTEST_WIRE + max((len(weight.text) + 3 for weight in weights.values()), default=0)
+    found: list[Line] = [(Span(" " * size, "quiet"),)] * height
+    for row in rows:
+        found[row] = (
+            lit_wire(size, weights.get(row), start, end) if row in lit else (Span("─" * size, "quiet"),)
+        )
+    return found
+
+
 def edge_column(diagram: Diagram, l: int, pitch: int, height: int, spell: Spell) -> list[Line]:
-    def by_row(nodes: Sequence[Unit]) -> dict[int, int | None]:
-        return {k * pitch: node.unit for k, node in enumerate(nodes)}
-
-    left, right = by_row(diagram.columns[l - 1][1]), by_row(diagram.columns[l][1])
+    """The edges into layer l."""
+    left = {k * pitch: unit.unit for k, unit in enumerate(diagram.columns[l - 1][1])}
+    right = {k * pitch: unit.unit for k, unit in enumerate(diagram.columns[l][1])}
     lit = [(r, s) for r in left for s in right if diagram.lit_edge(l, right[s], left[r])]
+
     # With one unit lit, each row at the far end has one lit edge, and room for its weight.
-    far, labels = int(l != diagram.layer), {}
-    for r, s in lit if diagram.unit is not None else []:
-        if weight := diagram.weights.get((right[s], left[r])):  # type: ignore[arg-type]
-            labels[(r, s)[far]] = spell([weight])[0]
-    room = max((len(label.text) + 3 for label in labels.values()), default=0)
-    lit_rows, last = [row for edge in lit for row in edge], max(*left, *right)
+    left_weights: dict[int, Span] = {}
+    right_weights: dict[int, Span] = {}
+    for r, s in lit:
+        weight = diagram.weight(right[s], left[r])
+        if weight and diagram.unit is not None:
+            if l == diagram.layer:
+                (left_weights[r],) = spell([weight])
+            else:
+                (right_weights[s],) = spell([weight])
 
-    def stub(row: int, side: int) -> Line:
-        on, size = any(edge[side] == row for edge in lit), 2 + room * (side == far)
-        stroke = "━" if on else "─" if row in (left, right)[side] else " "
-        label = labels.get(row) if side == far else None
-        parts = [Span(stroke * size, "strong" if on else "quiet")]
-        if label:
-            parts = [Span("━━ ", "strong"), label, Span(" " + "━" * (size - len(label.text) - 4), "strong")]
-        if on and side != diagram.backward:
-            end = parts[-side]
-            parts[-side] = end._replace(text=end.text[:-1] + "▶" if side else "◀" + end.text[1:])
-        return tuple(parts)
-
+    lit_left, lit_right = {r for r, _ in lit}, {s for _, s in lit}
+    back, onward = ("◀", "━") if diagram.backward else ("━", "▶")
+    left_wires = wires(height, left, lit_left, left_weights, back, "━")
+    right_wires = wires(height, right, lit_right, right_weights, "━", onward)
+    lit_rows = lit_left | lit_right
+    last = max(*left, *right)
     lines: list[Line] = [()]
     for row in range(height):
-        arms = (row in left) + 2 * (row in right) + 4 * (0 < row <= last) + 8 * (row < last)
-        on = bool(lit) and min(lit_rows) <= row <= max(lit_rows)
-        junction = Span((HEAVY if on else LIGHT)[arms], "strong" if on else "quiet")
-        lines.append(spell((Span(" "), *stub(row, 0), junction, *stub(row, 1), Span(" "))))
+        has_arm = {LEFT: row in left, RIGHT: row in right, UP: 0 < row <= last, DOWN: row < last}
+        arms = sum(arm for arm, has in has_arm.items() if has)
+        is_lit = bool(lit) and min(lit_rows) <= row <= max(lit_rows)
+        junction = Span(HEAVY[arms], "strong") if is_lit else Span(LIGHT[arms], "quiet")
+        lines.append(spell((Span(" "), *left_wires[row], junction, *right_wires[row], Span(" "))))
     return padded(lines)
 
 
 def draw(diagram: Diagram, width: int, spell: Spell) -> list[Line]:
-    """Layers far from the lit one are left out until the picture fits."""
-    layers = list(diagram.columns)
-    tallest = max(len(nodes) for _, nodes in diagram.columns.values())
-    # A tall layer has room for only the latest fact about each unit.
-    pitch = (
-        1
-        if tallest > 3
-        else max(len(node.facts) or 1 for _, nodes in diagram.columns.values() for node in nodes)
-    )
-    centre = (diagram.edges - 0.5 if diagram.edges else diagram.layer) or 0
+    """The picture's lines. Layers far from the lit one are left out until it fits."""
+    every_layer = list(diagram.columns)
+    tallest = max(len(units) for _, units in diagram.columns.values())
+    pitch = 1
+    if tallest <= MOST_WITH_ALL_FACTS:
+        pitch = max(len(unit.facts) or 1 for _, units in diagram.columns.values() for unit in units)
+    centre = diagram.edges - 0.5 if diagram.edges else diagram.layer or 0
     height = pitch * tallest
-    units = {l: unit_column(diagram, l, pitch, height, spell) for l in layers}
-    edges = {l: edge_column(diagram, l, pitch, height, spell) for l in layers[1:]}
+    units = {l: unit_column(diagram, l, pitch, height, spell) for l in every_layer}
+    edges = {l: edge_column(diagram, l, pitch, height, spell) for l in every_layer[1:]}
     more = padded([(), spell([Span(" … ", "quiet")]), *[()] * (height - 1)])
+
+    layers = list(every_layer)
     while True:
-        columns = [units[layers[0]], *(column for l in layers[1:] for column in (edges[l], units[l]))]
-        columns = (
-            ([more] if layers[0] > min(units) else []) + columns + ([more] if layers[-1] < max(units) else [])
-        )
+        columns = [more] if layers[0] > every_layer[0] else []
+        columns.append(units[layers[0]])
+        for l in layers[1:]:
+            columns += [edges[l], units[l]]
+        if layers[-1] < every_layer[-1]:
+            columns.append(more)
         lines = [sum(row, ()) for row in zip(*columns)]
         if length(lines[0]) <= width or len(layers) == 1:
             return [line for line in lines if any(span.text.strip() for span in line)]

@@ -59,8 +59,9 @@ def paint(plot: Plot, canvas: Canvas, ascii: bool) -> Iterator[Span]:
     letters = []
     for k, series in enumerate(plot.series):
         x, y = points(series, across, up)
-        mark = MARKS[k % 10] if not series.joined else chr(ord("A") + k % 26) if curves > 1 else "line:"
+        mark = chr(ord("A") + k % 26) if curves > 1 else "line:"
         if not series.joined:
+            mark = MARKS[k % 10]
             canvas.marks(k, x, y, mark)
         elif len(x):
             canvas.curve(k, x, y, ascii)
@@ -85,17 +86,19 @@ def bottom_axis(across: Axis, width: int, margin: int) -> list[Line]:
 
 
 def draw(plot: Plot, width: int, height: int, ascii: bool) -> list[Line]:
-    """The last line is the legend."""
+    """The plot's lines, of which the last is the legend."""
     across, up = axes(plot)
     labels = {min(int(place * height), height - 1): label for place, label in up.ticks(height // 2)}
     margin = max(map(len, labels.values()), default=0) + 1
     inside = min(width - margin - 2, 4 * height if plot.regions else width)
     canvas = Canvas(inside, height, plot.regions[0] if plot.regions else None)
-    legend = list(paint(plot, canvas, ascii))
+    legend = tuple(paint(plot, canvas, ascii))
     rows = [
         (Span(f"{labels.get(row, ''):>{margin}} {'┤' if row in labels else '│'}", "quiet"), *canvas.line(row))
         for row in reversed(range(height))
     ]
     title: list[Line] = [(literal(plot.y_label[:width], "quiet"),)] if plot.y_label else []
-    footer = (literal(f"across: {plot.x_label}", "quiet"), *legend * (len(plot.series) > 1))
+    footer: Line = (literal(f"across: {plot.x_label}", "quiet"),)
+    if len(plot.series) > 1:
+        footer += legend
     return [*title, *rows, *bottom_axis(across, inside, margin), footer]

@@ -169,7 +169,8 @@ def dropped_remark(cells: Cells, gaps: Array) -> str:
 
 def fraction_remarks(cells: Cells, inputs: Sequence[int]) -> Iterator[str]:
     for k in inputs:
-        if fraction := cells.first_with_a_slash(k):
+        fraction = cells.first_with_a_slash(k)
+        if fraction:
             yield f"In {cells.sheet.name(k)}, {quoted(fraction)} is read as a fraction."
 
 

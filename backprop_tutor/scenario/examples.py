@@ -103,7 +103,8 @@ def held_out(examples: Examples, number: int, seed: int) -> Examples:
 
 def prepared(examples: Examples, given: Fields, loss: Loss, seed: int) -> Examples:
     """Split and scaled, as `data` asks."""
-    if fraction := given.number("test_fraction", 0.0, 0, 1):
+    fraction = given.number("test_fraction", 0.0, 0, 1)
+    if fraction:
         total = len(examples.x)
         held = round(fraction * total)
         if examples.test:

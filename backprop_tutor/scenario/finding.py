@@ -39,12 +39,13 @@ def is_data(path: Path) -> bool:
 
 
 def find(name: str, folder: Path = Path()) -> Path:
-    """A file in the folder wins over a bundled scenario of the same name."""
+    """The scenario's path. A file in the folder wins over a bundled scenario of the same name."""
     for ending in ("", ".yaml", ".yml"):
         path = folder / f"{name}{ending}"
         if os.path.exists(path) and not os.path.isdir(path):
             return path
-    if (stem := name.lower().removesuffix(".yaml")) in COURSE:
+    stem = name.lower().removesuffix(".yaml")
+    if stem in COURSE:
         return BUNDLED / f"{stem}.yaml"
     if name == "iris.csv":
         return BUNDLED / name

@@ -73,11 +73,16 @@ def read_loss(top: Fields, output: Layer) -> Loss:
 
 
 def read_init(given: Fields) -> Init:
-    implied = "uniform" if "epsilon" in given else "constant" if "value" in given else "xavier"
+    implied = "xavier"
+    if "epsilon" in given:
+        implied = "uniform"
+    elif "value" in given:
+        implied = "constant"
     method = given.word("method", INIT_METHODS, implied, {"glorot": "xavier", "kaiming": "he"})
     needed = {"uniform": "epsilon", "constant": "value"}.get(method)
     given.idle({"epsilon", "value"} - {needed}, "method", f"with the method {method}")
-    size = given.number(needed, low=TINY if method == "uniform" else -np.inf) if needed else 0.0
+    least = TINY if method == "uniform" else -np.inf
+    size = given.number(needed, low=least) if needed else 0.0
     return Init(method, given.whole("seed", 0, MOST_SEED, 0), size)
 
 

@@ -130,8 +130,10 @@ def unfit_by_their_text(cells: Cells, columns: Sequence[int]) -> dict[int, str]:
             reasons[k] = "has no title" if sheet.header else "is empty"
         elif is_named_as_an_id(cells, k):
             reasons[k] = "is an id"
-        elif word := first_word(cells, k) or cells.first_with_a_slash(k):
-            reasons[k] = f"{HOLDS_TEXT}, such as {quoted(word)}"
+        else:
+            word = first_word(cells, k) or cells.first_with_a_slash(k)
+            if word:
+                reasons[k] = f"{HOLDS_TEXT}, such as {quoted(word)}"
     return reasons
 
 

@@ -107,7 +107,8 @@ def with_keys(
         tree = put(tree, keys, value)
     scenario = read_scenario(tree, path, examples)
     for keys, value in changes:
-        if reason := why_idle(scenario, ".".join(map(folded, keys)), varied):
+        reason = why_idle(scenario, ".".join(map(folded, keys)), varied)
+        if reason:
             raise value.error(f"this can have no effect, since {reason}.")
     return scenario
 
@@ -115,7 +116,7 @@ def with_keys(
 def with_value(
     scenario: Scenario, state: State, names: LayerNames, rows: Sequence[int], focus: int, setting: str
 ) -> tuple[Scenario, State]:
-    """The two with a parameter, or an example's x or y, changed. `rows` are the batch's places in the data."""
+    """The two with a parameter, or an example's x or y, changed. `rows` place the batch in the data."""
     text, node = split_setting(setting)
     sections = {
         "learningrate": "training",
@@ -123,13 +124,15 @@ def with_value(
         "optimizer": "training",
         "lambda": "regularization",
     }
-    if section := sections.get(folded(text)):
+    section = sections.get(folded(text))
+    if section:
         raise node.error(f"write {section}.{text}.")
     name, network = names.read(text), scenario.network
     ref = in_layers(name.ref)
     if ref.layer and ref.kind not in ("W", "b", "y"):
         raise node.error("that value is computed. You can set a weight, a bias, x or y.")
-    size = (1,) if ref.index else shape(network, LayerRef("Theta", ref.layer) if len(name.parts) > 1 else ref)
+    whole = LayerRef("Theta", ref.layer) if len(name.parts) > 1 else ref
+    size = (1,) if ref.index else shape(network, whole)
     shared = ref.kind == "b" and network.layers[ref.layer].shares_bias
     given = name.sign * array(node, text, (1,) if shared and len(items(node)) == 1 else size) + 0.0
     where = ref.position or ...

@@ -34,7 +34,8 @@ def folds_into_batch(pen: LayerPen, l: int) -> bool:
 def batch_story(pen: LayerPen) -> str:
     total = "mean" if pen.network.mean else "sum"
     if accumulates(pen):
-        story = f"$Δ$ starts at 0, and each example adds its gradient. $D$, the gradient of the cost, is their {total}"
+        story = "$Δ$ starts at 0, and each example adds its gradient. "
+        story += f"$D$, the gradient of the cost, is their {total}"
     elif pen.values.m > 1:
         story = f"The gradient of the cost is the {total} of the examples' gradients"
     else:

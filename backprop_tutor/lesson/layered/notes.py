@@ -60,8 +60,8 @@ def forward(pen: LayerPen, l: int) -> Iterator[Paragraph]:
     same = hidden_twins(pen, l)
     if f.saturates and len(flat):
         yield note(
-            f"{units(pen.names, l, flat)} {verb(flat, 'is', 'are')} saturated: $z$ lies so far from 0 that the "
-            "activation is nearly flat there, and a small change in $z$ hardly shows."
+            f"{units(pen.names, l, flat)} {verb(flat, 'is', 'are')} saturated: $z$ lies so far from 0 "
+            "that the activation is nearly flat there, and a small change in $z$ hardly shows."
         )
     if f.kinked and len(off):
         passes = "passes on 0" if f.name == "relu" else "passes on only a small part of it"

@@ -65,16 +65,17 @@ def findings(run: Trained) -> Iterator[Finding]:
         layer = f"of layer {session.names.layer(l)}" if is_hidden else "of the output layer"
         same = twins(outcome.W[l], outcome.b[l]) if is_hidden else []
         if same:
+            which = units(session.names, l, same).lower()
             yield Finding(
-                "identical units",
-                f"{units(session.names, l, same).lower()} {layer} have the same weights, so they do the work of one.",
+                "identical units", f"{which} {layer} have the same weights, so they do the work of one."
             )
         dead = dead_units(run, l)
         if len(dead) and (is_hidden or outcome.y[dead].any()):
+            which = units(session.names, l, dead).lower()
             yield Finding(
                 "dead units",
-                f"{units(session.names, l, dead).lower()} {layer} {verb(dead, 'is', 'are')} off for every example, so no "
-                "gradient passes. A bad start or one large step can do that.",
+                f"{which} {layer} {verb(dead, 'is', 'are')} off for every example, so no gradient passes. "
+                "A bad start or one large step can do that.",
             )
     if overfits(run):
         yield Finding("overfitting", "it does much better on its training examples than on new ones.")
@@ -100,7 +101,7 @@ def obstacles(run: Trained) -> Iterator[str]:
     """Sentences on what keeps an unfinished run from a lower cost, and how much lower it could be."""
     session = run.session
     if targets_are_out_of_reach(run):
-        yield f"A {session.network.layers[session.network.n].activation.name} output cannot reach some of these targets."
+        yield f"A {session.network.f[session.network.n].name} output cannot reach some of these targets."
     start = session.state.theta
     if run.ending == "stuck" and np.linalg.norm(run.theta - start) < HARDLY_MOVED * np.linalg.norm(start):
         yield "The parameters have hardly moved."
@@ -128,8 +129,8 @@ def sentences_on(run: Trained) -> list[str]:
             if not session.network.layers[1].trains_bias:
                 causes.append("the lack of a trained bias")
             return [
-                f"the cost is within 1% of ${show(run.lowest or 0, session.digits)}$, the lowest that any weights "
-                "give this network.",
+                f"the cost is within 1% of ${show(run.lowest or 0, session.digits)}$, the lowest that "
+                "any weights give this network.",
                 halves(run),
                 f"What remains is {either([*causes, 'a pattern that needs a hidden layer'])}.",
             ]

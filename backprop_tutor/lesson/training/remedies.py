@@ -84,7 +84,8 @@ def against_a_high_cost(run: Trained) -> Iterator[Remedy]:
     yield ANOTHER_RATE
     if run.ending in ("diverged", "unstable"):
         return
-    if with_dead_units := [l for l in range(1, n) if len(dead_units(run, l))]:
+    with_dead_units = [l for l in range(1, n) if len(dead_units(run, l))]
+    if with_dead_units:
         yield Remedy("leaky ReLUs", tuple(f"layers.{l}.activation=leaky_relu" for l in with_dead_units))
     if may_be_trapped and not is_one_layer_in_effect(run):
         yield Remedy("more hidden units", (f"layers.hidden.units={2 * max(network.sizes[1:-1])}",))

@@ -90,8 +90,8 @@ def restarts_step(session: Session, runs: Sequence[Run], number: int) -> Iterato
     for run in runs:
         groups.setdefault(run.verdict, []).append(run)
     yield say(
-        f"{count(len(runs), 'start')}, drawn by {session.scenario.init.method} from the seeds {runs[0].seed} to "
-        f"{runs[-1].seed}, each for {count(session.scenario.epochs, 'epoch')}."
+        f"{count(len(runs), 'start')}, drawn by {session.scenario.init.method} from the seeds "
+        f"{runs[0].seed} to {runs[-1].seed}, each for {count(session.scenario.epochs, 'epoch')}."
     )
     if is_interrupted(runs, number):
         finished = len(runs) - len(groups.get("interrupted", ()))

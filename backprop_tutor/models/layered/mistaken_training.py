@@ -1,4 +1,4 @@
-"""Training with a mistake planted: the engine's forward pass, and the Graph's formulas for all that is left."""
+"""Training with a mistake planted: the engine's forward pass, and the Graph's formulas for the rest."""
 
 from collections.abc import Iterable
 

@@ -202,7 +202,8 @@ CATALOGUE = (
         "sigmoid-slope-everywhere",
         story="The sigmoid's slope was used for a layer with another activation.",
         caption="slope = a · (1 − a)",
-        hint="Each activation has its own slope: $1 − a²$ for tanh, 0 or 1 for ReLU, and 1 for a linear unit.",
+        hint="Each activation has its own slope: $1 − a²$ for tanh, 0 or 1 for ReLU, and 1 for a "
+        "linear unit.",
         where=lambda network, l: sloped(network, l) and network.f[l].name != "sigmoid",
         forms=[form(slope=lambda c, l, i: a(l, i) * (1 - a(l, i)))],
     ),
@@ -216,7 +217,8 @@ CATALOGUE = (
     ),
     LayerMistake(
         "relu-mask-always-on",
-        story="An inactive ReLU passed the error back, as it does under the test $a ≥ 0$, which is always true.",
+        story="An inactive ReLU passed the error back, as it does under the test $a ≥ 0$, which is "
+        "always true.",
         caption="slope = 1 if a ≥ 0",
         hint="Test $z > 0$. A unit whose output is 0 has slope 0.",
         where=lambda network, l: network.f[l].name == "relu",
@@ -264,7 +266,8 @@ CATALOGUE = (
     ),
     LayerMistake(
         "wrong-delta-dropped",
-        story="The last entry of $Θᵀδ$ was dropped in place of the first, so each unit got its neighbour's error.",
+        story="The last entry of $Θᵀδ$ was dropped in place of the first, so each unit got its "
+        "neighbour's error.",
         caption="∂E/∂a = Θᵀδ without its last entry",
         hint="The bias is column 0 of $Θ$, so drop the first entry of $Θᵀδ$.",
         where=lambda network, l: l < network.n and biased(network, l + 1),
@@ -342,7 +345,8 @@ CATALOGUE = (
     ),
     LayerMistake(
         "bias-gradient-scale",
-        story="Of the weights' and the biases' gradients, one was summed over the batch and the other averaged.",
+        story="Of the weights' and the biases' gradients, one was summed over the batch and the "
+        "other averaged.",
         caption="∂J/∂b = Σ δ, but ∂J/∂W = (1/m) Σ δ aᵀ, or the reverse",
         hint="Treat the biases and the weights alike: both are means, or both are sums.",
         where=lambda network, l: biased(network, l) and network.examples > 1,
@@ -367,7 +371,8 @@ CATALOGUE = (
         "penalty-not-divided",
         story="The penalty's gradient was not divided by the number of examples.",
         caption="∂J/∂W = (1/m) Σ ∂E/∂W + λ W",
-        hint="A penalty of $(λ/2m) Σ W²$ has the gradient $(λ/m) W$. Some course notes print $λ Θ$ by mistake.",
+        hint="A penalty of $(λ/2m) Σ W²$ has the gradient $(λ/m) W$. Some course notes "
+        "print $λ Θ$ by mistake.",
         where=lambda network, l: penalised(network, l) and network.penalty_form == "lambda/2m",
         forms=[form(dW=lambda c, l, i, j: c.mean(dW_sum(l, i, j)) + c.lam * W(l, i, j))],
     ),
