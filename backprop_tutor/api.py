@@ -21,7 +21,7 @@ from .lesson.session import Session
 from .notation.digits import count
 from .notation.names import standard_name
 from .results import ClassResult, Result, TrainingResult, alone, plain
-from .scenario.settings import sets
+from .scenario.overrides import sets
 
 if TYPE_CHECKING:
     from .engine.training import Progress

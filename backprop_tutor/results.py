@@ -76,7 +76,7 @@ class Result:
 
     def export(self, path: str | Path, format: str | None = None, force: bool = False) -> None:
         """Write it to a file, whose ending picks the format. Only `force` replaces a person's work."""
-        from .outputs import check_outputs, write_output
+        from .overwriting import check_outputs, write_output
 
         check_outputs([Path(path)], self.inputs, force)
         write_output(Path(path), self.text(format or self.format_of(Path(path))))
@@ -153,7 +153,7 @@ class TrainingResult(Result):
 
         An interrupted run never replaces a file. It is saved beside it.
         """
-        from .outputs import unused_name
+        from .overwriting import unused_name
         from .scenario.writer import save
 
         target = Path(path)

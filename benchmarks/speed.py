@@ -23,7 +23,7 @@ from rich.console import Console
 from backprop_tutor import load
 from backprop_tutor.cli.screen import Screen
 from backprop_tutor.cli.stepper import Stepper
-from backprop_tutor.scenario.finding import COURSE
+from backprop_tutor.scenario.locating import COURSE
 
 
 def problem(lesson):

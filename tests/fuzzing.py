@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from backprop_tutor import TutorError, load
 from backprop_tutor.inputs.numbers import read_number, read_typed
 from backprop_tutor.models.layered.notations import NOTATIONS
-from backprop_tutor.scenario.finding import BUNDLED
+from backprop_tutor.scenario.locating import BUNDLED
 
 ODD = [
     *"[]{},:;-#&*!|>'\"%@`\t\n =._/\\?0129eE−½²₁δΘ\x00\x1b\ufeff\u0663\ud800",

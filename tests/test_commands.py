@@ -12,7 +12,7 @@ import pytest
 from networks import ONE_STEP, wide_scenario
 
 from backprop_tutor import TutorError, files, load
-from backprop_tutor.scenario.finding import COURSE
+from backprop_tutor.scenario.locating import COURSE
 
 NUMBER = r"\d+\.\d+(?:e-?\d+)?"
 

@@ -11,8 +11,8 @@ from backprop_tutor import load
 from backprop_tutor.cli import main
 from backprop_tutor.models.layered.mistakes import MISTAKES
 from backprop_tutor.scenario.examples import DATA_KEYS
-from backprop_tutor.scenario.finding import COURSE
 from backprop_tutor.scenario.layers import LAYER_KEYS
+from backprop_tutor.scenario.locating import COURSE
 from backprop_tutor.scenario.reader import KEYS, TRAINING_KEYS
 
 ROOT = Path(__file__).parent.parent

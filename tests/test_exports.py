@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from networks import ONE_STEP
 
 from backprop_tutor import load
-from backprop_tutor.scenario.finding import COURSE
+from backprop_tutor.scenario.locating import COURSE
 
 NASTY = "<script>alert(1)</script> 50% $x$ _a_ *b* [c](d) `e` \\input{f} #1 & ~^| ../ =g Řehoř δ²"
 COMMANDS = [

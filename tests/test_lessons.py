@@ -11,7 +11,7 @@ from backprop_tutor.engine.activations import ACTIVATIONS
 from backprop_tutor.engine.losses import LOSSES
 from backprop_tutor.models.layered.mistakes import MISTAKES
 from backprop_tutor.models.slips import SLIPS
-from backprop_tutor.scenario.finding import BUNDLED, COURSE
+from backprop_tutor.scenario.locating import BUNDLED, COURSE
 
 
 def test_every_bundled_file_is_listed(tutor):

@@ -13,7 +13,7 @@ from backprop_tutor import load
 from backprop_tutor.cli.stepper import as_keys
 from backprop_tutor.render.layout import Layout
 from backprop_tutor.render.terminal import plain
-from backprop_tutor.scenario.finding import COURSE
+from backprop_tutor.scenario.locating import COURSE
 
 pexpect, pyte, termios = map(pytest.importorskip, ("pexpect", "pyte", "termios"))
 RIGHT, LEFT, PAGE_DOWN, PAGE_UP, HOME, END = "\x1b[C", "\x1b[D", "\x1b[6~", "\x1b[5~", "\x1b[H", "\x1b[F"

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..errors import TutorError, printable
-from . import learn, mark, setup
+from . import lesson_commands, marking_commands, starter_commands
 
 
 class Tutor(click.Group):
@@ -59,14 +59,14 @@ def main() -> None:
 
 
 for command in (
-    learn.run,
-    learn.step,
-    learn.gradcheck,
-    learn.explain,
-    learn.train,
-    mark.check,
-    mark.quiz,
-    setup.list_,
-    setup.new,
+    lesson_commands.run,
+    lesson_commands.step,
+    lesson_commands.gradcheck,
+    lesson_commands.explain,
+    lesson_commands.train,
+    marking_commands.check,
+    marking_commands.quiz,
+    starter_commands.list_,
+    starter_commands.new,
 ):
     main.add_command(command)

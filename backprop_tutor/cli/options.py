@@ -8,8 +8,8 @@ import click
 from click.shell_completion import CompletionItem
 
 from ..render.formats import FORMATS
-from ..scenario.finding import COURSE
-from . import memory
+from ..scenario.locating import COURSE
+from . import last_scenario
 
 if TYPE_CHECKING:
     from ..api import Lesson
@@ -72,5 +72,5 @@ def open_lesson(name: str | None, options: dict[str, Any]) -> "Lesson":
     from ..lesson.opening import open_session
     from ..lesson.options import Options
 
-    name, why = memory.choose(name)
+    name, why = last_scenario.choose(name)
     return Lesson(open_session(name, Options(**options)), why)

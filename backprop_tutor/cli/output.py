@@ -60,7 +60,7 @@ def check_output(
         format_of(output)
     paths = [path for path in (output, beside) if path]
     if paths:
-        from ..outputs import check_outputs
+        from ..overwriting import check_outputs
 
         check_outputs(paths, inputs, force)
 

@@ -19,7 +19,7 @@ from ..models.layered.notations import NOTATIONS
 from ..notation.spans import Line, Span
 from ..render.layout import Layout
 from ..render.pages import Page, pages
-from ..scenario.settings import is_key
+from ..scenario.overrides import is_key
 from .screen import Screen
 
 NEXT = (" ", "right", "down", "pagedown", "enter", "n")

@@ -9,8 +9,8 @@ import numpy as np
 
 from .arrays import Array, in_columns, quietly
 from .backprop import backward, cost, forward, gradients, update
-from .draws import shuffled
 from .network import ByLayer, Network
+from .seeded_draws import shuffled
 
 Batch = tuple[Array, Array]  # inputs and targets
 

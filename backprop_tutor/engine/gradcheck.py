@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import EPSILON, Array, quietly
-from .differences import Parameters, Probe, pick
+from .finite_differences import Parameters, Probe, pick
 
 DEFAULT_H = 1e-5
 FLOOR = 1e-13  # where the fit is perfect, J and its rounding are 0 at θ but not at θ ± h

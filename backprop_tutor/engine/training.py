@@ -9,8 +9,8 @@ import numpy as np
 
 from .arrays import Array
 from .descent import Algorithm, Data, Pass, State, start
-from .effort import pass_seconds, update_seconds
 from .network import Network
+from .time_estimates import pass_seconds, update_seconds
 
 Progress = Callable[[float], object]
 Ending = Literal["", "finished", "diverged", "interrupted"]  # empty while it runs

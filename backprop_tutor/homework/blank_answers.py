@@ -9,7 +9,7 @@ from ..lesson.session import Session
 from ..marking.layered_exercise import exercise_of
 from ..models.layered.kinds import in_layers
 from ..notation.digits import count
-from ..scenario.finding import BUNDLED
+from ..scenario.locating import BUNDLED
 from ..scenario.writer import path_from, scalar_text
 
 

@@ -12,7 +12,7 @@ from ..lesson.opening import begin_again
 from ..lesson.session import Session
 from ..marking.layered_exercise import exercise_of
 from ..notation.names import standard_name
-from ..outputs import check_place, holds_work, keep_receipt, read_receipt, write_output
+from ..overwriting import check_place, holds_work, keep_receipt, read_receipt, write_output
 from ..render.formats import FORMATS, write
 from .blank_answers import blank_answers
 from .layered_worksheet import key, worksheet

@@ -15,7 +15,7 @@ from ..marking.layered_exercise import exercise_of
 from ..models.layered.kinds import W, a, memory_family, y
 from ..models.layered.symbols import template
 from ..notation.spans import Line, maths
-from ..scenario.finding import BUNDLED
+from ..scenario.locating import BUNDLED
 from ..scenario.reader import MOST_DIGITS
 from .worksheet import blanks, solutions
 

@@ -9,9 +9,9 @@ from ..errors import TutorError
 from ..graph.expressions import Ref
 from ..graph.values import first_difference
 from ..inputs.yaml_tree import read_tree
-from ..scenario.finding import find, is_data
+from ..scenario.locating import find, is_data
 from ..scenario.model import Scenario
-from ..scenario.settings import is_key, with_keys
+from ..scenario.overrides import is_key, with_keys
 from .options import Options, whole_number
 from .session import Session
 

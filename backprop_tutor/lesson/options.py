@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..errors import TutorError
 from ..inputs.numbers import read_whole
-from ..scenario.settings import sets
+from ..scenario.overrides import sets
 
 
 class Options(NamedTuple):

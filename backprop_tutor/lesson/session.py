@@ -17,8 +17,8 @@ from ..models.layered.names import names_for
 from ..models.layered.notations import NOTATIONS
 from ..models.layered.values import LayerValues
 from ..scenario.model import Scenario
+from ..scenario.overrides import is_key, sets, with_keys, with_value
 from ..scenario.reader import MOST_DIGITS, mistake_id
-from ..scenario.settings import is_key, sets, with_keys, with_value
 from .layered.pen import LayerPen
 from .options import Options, whole_number
 

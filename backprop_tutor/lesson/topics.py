@@ -16,7 +16,7 @@ from ..models.layered.mistakes import MISTAKES
 from ..models.slips import SLIPS, Slip
 from ..notation.digits import show
 from ..notation.spans import Span, figure, maths
-from ..scenario.finding import BUNDLED
+from ..scenario.locating import BUNDLED
 from .layered.rules import loss_rule, of_output
 from .opening import first_effect, open_session
 from .options import Options

@@ -9,11 +9,11 @@ import numpy as np
 
 from ..engine.arrays import Array
 from ..engine.descent import Data, predict
-from ..engine.draws import uniform
 from ..engine.network import Network
 from ..engine.optimizers import OPTIMIZERS
+from ..engine.seeded_draws import uniform
 from ..models.layered.values import LayerValues
-from ..scenario.generated import one_hot
+from ..scenario.generated_data import one_hot
 from .styles import Arguments, Style
 
 

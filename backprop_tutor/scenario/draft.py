@@ -9,21 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.descent import Data, start
-from ..engine.effort import update_seconds
-from ..engine.rates import cost_after
+from ..engine.rate_search import cost_after
 from ..engine.scores import classes
+from ..engine.time_estimates import update_seconds
 from ..errors import either, printable, quoted
 from ..inputs.cells import Cells
 from ..inputs.spreadsheet import Sheet
 from ..inputs.yaml_fields import Fields, folded
 from ..inputs.yaml_tree import Node, Source, parse
 from ..notation.digits import count
-from .columns import Request, check_length, request_of
+from .column_roles import HOLDS_TEXT, Roles, assign_roles, described, other_target
 from .examples import held_out
+from .file_examples import Request, check_length, request_of
 from .model import Examples, Scenario
+from .overrides import split_setting
 from .reader import read_scenario
-from .roles import HOLDS_TEXT, Roles, assign_roles, described, other_target
-from .settings import split_setting
 from .writer import path_from, scalar_text
 
 SETTABLE = ("header", "decimal", "features")  # the keys of `data` that settle how a file is read

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from ..engine.arrays import Array, quietly
-from ..engine.draws import shuffled
 from ..engine.losses import Loss
+from ..engine.seeded_draws import shuffled
 from ..inputs.yaml_fields import Fields, array, items
 from ..inputs.yaml_tree import Node
-from .finding import BUNDLED
 from .layers import MOST_SEED
+from .locating import BUNDLED
 from .model import MOST_NUMBERS, Examples, check_targets
 
 FILE_KEYS = ("target", "features", "header", "decimal", "missing")
@@ -54,7 +54,7 @@ def data_file(given: Fields, folder: Path) -> Path:
 
 def read_data(given: Fields, folder: Path, sizes: Sequence[int], loss: Loss, seed: int) -> Examples:
     if given.one_of("file", "generate") == "generate":
-        from .generated import SETS, generate
+        from .generated_data import SETS, generate
 
         given.idle(FILE_KEYS, "generate", "on generated data")
         name, points = given.word("generate", SETS), given.whole("points", 2, MOST_NUMBERS, 200)
@@ -64,7 +64,7 @@ def read_data(given: Fields, folder: Path, sizes: Sequence[int], loss: Loss, see
                 f"{name} has 2 inputs and 2 classes. Use `inputs: 2`, and 1 or 2 outputs."
             )
         return generate(name, points, given.number("noise", 0.1, 0, 1e6), sizes[-1], seed)
-    from .columns import read_file, request_of
+    from .file_examples import read_file, request_of
 
     given.idle(GENERATOR_KEYS, "file", "on a CSV file")
     if not items(given["target"]):

@@ -4,9 +4,9 @@ import numpy as np
 
 from ..engine.activations import ACTIVATIONS
 from ..engine.arrays import Array
-from ..engine.draws import INIT_METHODS, Init, initial
 from ..engine.losses import LOSSES, Loss
 from ..engine.network import BIAS_MODES, Layer, Network
+from ..engine.seeded_draws import INIT_METHODS, Init, initial
 from ..errors import TutorError
 from ..inputs.yaml_fields import Fields, array, folded, grid, items
 from .model import MOST_LAYERS, MOST_PARAMETERS, TINY

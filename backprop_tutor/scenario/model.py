@@ -9,9 +9,9 @@ import numpy as np
 
 from ..engine.arrays import Array
 from ..engine.descent import Data
-from ..engine.draws import Init, initial
 from ..engine.losses import Loss
 from ..engine.network import Network
+from ..engine.seeded_draws import Init, initial
 from ..errors import TutorError
 from ..inputs.yaml_tree import Node
 

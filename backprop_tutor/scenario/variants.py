@@ -12,8 +12,8 @@ import numpy as np
 
 from ..engine.arrays import Array
 from ..engine.descent import start
-from ..engine.draws import uniform
 from ..engine.network import Network
+from ..engine.seeded_draws import uniform
 from ..errors import TutorError
 from ..models.layered.kinds import LayerRef
 from ..models.layered.mistakes import MISTAKES

@@ -11,8 +11,8 @@ from ..errors import TutorError
 from ..files import YAML_MEGABYTES, decode, real
 from ..inputs.yaml_fields import Fields, folded
 from ..inputs.yaml_tree import MOST_VALUES, Node
-from ..outputs import check_outputs, write_output
-from .finding import BUNDLED
+from ..overwriting import check_outputs, write_output
+from .locating import BUNDLED
 from .model import Examples, Scenario
 from .reader import KEYS, SETTINGS
 

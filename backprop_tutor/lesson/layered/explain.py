@@ -7,7 +7,7 @@ from math import floor, isfinite, log10
 import numpy as np
 
 from ...document import Block, Diagram, Worked, note, say
-from ...engine.differences import Probe
+from ...engine.finite_differences import Probe
 from ...graph.expressions import Ref
 from ...models.layered.kinds import GRADIENT, PARAMETER, SHARE, TOTAL, LayerRef, a, in_every_layer, in_layers
 from ...notation.digits import count, digits_to_subtract, show

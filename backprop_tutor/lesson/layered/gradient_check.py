@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...document import Block, Code, Table, Worked, note, rules, say, table
-from ...engine.differences import BIAS, Parameters, Probe, pick, trained_parameters
+from ...engine.finite_differences import BIAS, Parameters, Probe, pick, trained_parameters
 from ...engine.gradcheck import Check, check
 from ...engine.network import Network
 from ...errors import TutorError

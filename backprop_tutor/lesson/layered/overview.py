@@ -8,7 +8,7 @@ from ...models.layered.formulas import SETTING_SYMBOLS
 from ...models.layered.kinds import LayerRef, W
 from ...notation.digits import count, show
 from ...notation.spans import Span, figure
-from ...scenario.finding import BUNDLED
+from ...scenario.locating import BUNDLED
 from ...scenario.model import Examples, Scenario
 from ..session import Session
 from .diagram import diagram

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...document import Block, Plot, Series, note, rules, say, table
 from ...engine.arrays import Array
-from ...engine.differences import Probe
+from ...engine.finite_differences import Probe
 from ...engine.gradcheck import Check, sweep
 from ...graph.expressions import Ref
 from ...notation.digits import show

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ...engine.arrays import Array
 from ...engine.descent import Pass
-from ...engine.effort import allowance_after
-from ...engine.optimum import lowest_cost
+from ...engine.lowest_cost import lowest_cost
 from ...engine.scores import accuracy, trivial_loss
+from ...engine.time_estimates import allowance_after
 from ...engine.training import Training
 from ..session import Session
 from .verdict import LARGE_COST, endings, is_classification

@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...engine.descent import Descent, State, predict, start
-from ...engine.effort import FOR_A_NUMBER, Allowance, pass_seconds, update_seconds
-from ...engine.rates import LADDER, best_rate
+from ...engine.rate_search import LADDER, best_rate
 from ...engine.scores import is_solved
+from ...engine.time_estimates import FOR_A_NUMBER, Allowance, pass_seconds, update_seconds
 from ...errors import TutorError
 from ...scenario.examples import standardized
 from ...scenario.model import Examples
+from ...scenario.overrides import is_key, with_keys
 from ...scenario.reader import MOST_EPOCHS
-from ...scenario.settings import is_key, with_keys
 from ..opening import begin
 from ..options import Options
 from ..session import Session

@@ -12,8 +12,8 @@ from ..inputs.cells import Cells
 from ..inputs.rows import is_missing, is_numeric
 from ..inputs.spreadsheet import Sheet
 from ..notation.digits import count
-from .columns import class_numbers
-from .ids import LONG_ID, is_named_as_a_numbering, is_named_as_an_id, numbers_the_rows, words_of
+from .file_examples import class_numbers
+from .id_columns import LONG_ID, is_named_as_a_numbering, is_named_as_an_id, numbers_the_rows, words_of
 
 # In order of preference: a table of passengers has both `survived` and `class`.
 TARGET_NAMES = ("label", "target", "outcome", "diagnosis", "survived", "species", "class", "y")

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from ..errors import TutorError
 from ..files import application_folder, write_text
-from ..scenario.finding import BUNDLED, find, is_data
+from ..scenario.locating import BUNDLED, find, is_data
 
 
 def record() -> Path:

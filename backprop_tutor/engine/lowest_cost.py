@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array, quietly
-from .effort import FOR_A_LAYER, FOR_A_NUMBER, FOR_A_PRODUCT, Allowance
 from .network import Network
+from .time_estimates import FOR_A_LAYER, FOR_A_NUMBER, FOR_A_PRODUCT, Allowance
 
 NEGLIGIBLE = 1e-13  # as a share of the largest of its kind, it is rounding
 MOST_STEPS, USUAL_STEPS, MOST_HALVINGS = 100, 10, 80

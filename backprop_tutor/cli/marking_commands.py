@@ -10,7 +10,7 @@ from ..errors import TutorError
 from ..files import is_code
 from ..notation.digits import count
 from ..render.formats import format_of
-from . import memory, options
+from . import last_scenario, options
 from .options import open_lesson, together
 from .output import check_output, emit, tell
 
@@ -60,7 +60,7 @@ def check(
     sheet = None if is_folder or is_code(path) else read_sheet(path)
     chosen = sheet_options(sheet, Options(**given), scenario is None) if sheet else Options(**given)
     if scenario is not None:
-        lesson = Lesson(open_session(scenario, chosen), memory.choose(scenario)[1])
+        lesson = Lesson(open_session(scenario, chosen), last_scenario.choose(scenario)[1])
     elif sheet and "scenario" in sheet.header:
         lesson = Lesson(
             open_session(sheet.header.text("scenario"), chosen, path.parent), "named in the answers file"

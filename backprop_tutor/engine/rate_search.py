@@ -5,8 +5,8 @@ from dataclasses import replace
 from math import inf, isfinite
 
 from .descent import Batch, Data, Descent, State, predict
-from .effort import Allowance, pass_seconds, update_seconds
 from .network import Network
+from .time_estimates import Allowance, pass_seconds, update_seconds
 
 # …, 0.3, 0.1, 0.03, …: round numbers, each about a third of the one before.
 LADDER = [float(f"{digit}e{power}") for power in range(3, -21, -1) for digit in (3, 1)]

@@ -9,7 +9,7 @@ import click
 
 from ..errors import TutorError
 from ..files import is_code
-from ..scenario.finding import BUNDLED, COURSE, find, is_data
+from ..scenario.locating import BUNDLED, COURSE, find, is_data
 from . import options
 from .output import emit, tell
 
@@ -40,7 +40,7 @@ def list_(mistakes: bool, format: str | None, output: Path | None, force: bool) 
 
 
 def new_from_data(file: Path, data: Path, target: str | None, force: bool, given: dict[str, Any]) -> None:
-    from ..outputs import check_outputs, write_output
+    from ..overwriting import check_outputs, write_output
     from ..scenario.draft import draft
 
     for name, value in given.items():
@@ -83,7 +83,7 @@ def new(
     """
     from ..api import load
     from ..homework.blank_answers import blank_answers
-    from ..outputs import check_outputs, write_output
+    from ..overwriting import check_outputs, write_output
     from ..programs.starter import blank_function
     from ..scenario.writer import starter
 

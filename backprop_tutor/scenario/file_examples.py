@@ -16,7 +16,7 @@ from ..inputs.rows import NO_CLASS, is_missing, is_numeric
 from ..inputs.spreadsheet import Sheet
 from ..inputs.yaml_fields import Fields, items, scalar
 from ..notation.digits import count
-from .generated import one_hot
+from .generated_data import one_hot
 from .model import MOST_NUMBERS, Examples, check_targets
 
 MOST_TITLE_ROWS = 50

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from ..engine.arrays import Array
-from ..engine.draws import uniform
+from ..engine.seeded_draws import uniform
 from .model import Examples
 
 
