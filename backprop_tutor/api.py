@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from .document import Document, Step
-from .engine.arrays import Array
+from .engine.array_helpers import Array
 from .errors import TutorError, either, listed
 from .files import is_code
 from .inputs.numbers import read_number
 from .lesson.layered import gradient_check, walkthrough
 from .lesson.layered.abridged import abridged, is_too_long
 from .lesson.layered.overview import preface, recipe
-from .lesson.opening import begin_again, open_session
+from .lesson.open_session import begin_again, open_session
 from .lesson.options import Options, whole_number
 from .lesson.session import Session
 from .notation.digits import count
@@ -24,7 +24,7 @@ from .results import ClassResult, Result, TrainingResult, alone, plain
 from .scenario.overrides import sets
 
 if TYPE_CHECKING:
-    from .engine.training import Progress
+    from .engine.training_run import Progress
 
 LARGEST_STEP = 1e100  # of a gradient check
 
@@ -153,7 +153,7 @@ class Lesson:
         }
         steps = [Step("Gradient check", partial(gradient_check.check_step, session.pen, probe, found))]
         if sweep:
-            from .lesson.layered.step_sizes import sweep_of, sweep_step
+            from .lesson.layered.gradient_check_sweep import sweep_of, sweep_step
 
             swept = sweep_of(probe, found)
             steps.append(Step("The size of the step", partial(sweep_step, session.pen, swept)))
@@ -236,7 +236,7 @@ class Lesson:
 
         A .py file runs in a child process, with a time limit. A function runs here, without one.
         """
-        from .homework.marks import mark_code, mark_sheet, sheet_options
+        from .homework.submission import mark_code, mark_sheet, sheet_options
         from .marking.layered_exercise import exercise_of
         from .marking.sheets import AnswerSheet, from_arrays, read_sheet
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from .engine.arrays import Array, quietly
+from .engine.array_helpers import Array, quietly
 from .errors import printable
 from .graph.expressions import Ref
 from .notation.spans import Line, Span, maths, text_of

@@ -1,4 +1,4 @@
-"""The one error that users see."""
+"""The one error that users see, and the phrases that its messages are made of."""
 
 import re
 from collections.abc import Iterable

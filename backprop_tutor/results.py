@@ -16,7 +16,7 @@ from .lesson.session import Session
 from .render import formats
 
 if TYPE_CHECKING:
-    from .engine.training import Training
+    from .engine.training_run import Training
     from .homework.classroom import Marker
 
 

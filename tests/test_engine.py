@@ -6,9 +6,9 @@ from networks import exact_cost, exact_gradient, harsh_scenario, random_scenario
 
 from backprop_tutor import load
 from backprop_tutor.engine.activations import ACTIVATIONS
-from backprop_tutor.engine.descent import predict
-from backprop_tutor.engine.finite_differences import Probe, pick, trained_parameters
 from backprop_tutor.engine.gradcheck import check
+from backprop_tutor.engine.nudged_costs import Probe, pick, trained_parameters
+from backprop_tutor.engine.prediction import predict
 
 
 @pytest.mark.parametrize("seed", range(60))

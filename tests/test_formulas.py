@@ -10,8 +10,8 @@ from networks import harsh_scenario, random_scenario, wide_scenario
 from backprop_tutor import TutorError, load
 from backprop_tutor.document import Table, Worked
 from backprop_tutor.engine.optimizers import OPTIMIZERS
-from backprop_tutor.models.layered.kinds import UNNAMED, LayerRef
 from backprop_tutor.models.layered.notations import NOTATIONS
+from backprop_tutor.models.layered.value_kinds import UNNAMED, LayerRef
 from backprop_tutor.notation.digits import show
 from backprop_tutor.notation.print_ascii import to_ascii
 from backprop_tutor.notation.print_unicode import LEVEL
@@ -70,6 +70,7 @@ def test_a_calculator_gets_every_value_from_its_line(lesson, seed, notation):
     )
     scenario["training"]["optimizer"] = list(OPTIMIZERS)[seed // 4 % len(OPTIMIZERS)]
     pen = lesson(scenario, notation=notation, after=seed % 3).session.pen
+    uncoloured = ["n", "p", *(NOTATIONS[notation].symbols[kind][0] for kind in ("y", "losses", "loss"))]
     for ref in every_entry(pen.values.graph):
         symbolic, numeric = sides(pen, ref)
         name, result = pen.symbol(ref), pen.number(ref)
@@ -84,7 +85,7 @@ def test_a_calculator_gets_every_value_from_its_line(lesson, seed, notation):
             named = [
                 (span.text, pen.names.read(span.text))
                 for span in symbolic
-                if span.role or span.text[0] in "yEJnp"
+                if span.role or (span.atoms and span.text[0] in uncoloured and not span.text.endswith("("))
             ]
             for symbol, found in sorted(named, key=lambda pair: -len(pair[0])):
                 text = text.replace(symbol, f"({found.sign * pen.values[found.ref]!r})")

@@ -11,12 +11,13 @@ import pytest
 from backprop_tutor import TutorError
 from backprop_tutor.cli.terminal_quiz import Quiz
 from backprop_tutor.document import Document, Step
+from backprop_tutor.graph.edits import Edit, Mistake
 from backprop_tutor.graph.expressions import Num, Ref
-from backprop_tutor.graph.graph import Edit, Graph, Mistake
+from backprop_tutor.graph.graph import Graph
 from backprop_tutor.graph.paths import path_count, paths
 from backprop_tutor.graph.quantities import Definition, Quantity
 from backprop_tutor.graph.values import Values
-from backprop_tutor.homework.marks import mark_sheet
+from backprop_tutor.homework.submission import mark_sheet
 from backprop_tutor.lesson.explain import Explanation
 from backprop_tutor.lesson.pen import Pen
 from backprop_tutor.marking.exercise import Exercise

@@ -9,7 +9,7 @@ import pytest
 from screens import flat
 
 from backprop_tutor import load
-from backprop_tutor.engine.training import Training
+from backprop_tutor.engine.training_run import Training
 
 CASES = Path(__file__).parent / "cases" / "training"
 # The verdict, the change that is advised first, and words that the report holds.

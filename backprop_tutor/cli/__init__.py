@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..errors import TutorError, printable
-from . import lesson_commands, marking_commands, starter_commands
+from . import lesson_commands, marking_commands, scenario_commands
 
 
 class Tutor(click.Group):
@@ -66,7 +66,7 @@ for command in (
     lesson_commands.train,
     marking_commands.check,
     marking_commands.quiz,
-    starter_commands.list_,
-    starter_commands.new,
+    scenario_commands.list_,
+    scenario_commands.new,
 ):
     main.add_command(command)

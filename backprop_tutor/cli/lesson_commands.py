@@ -132,7 +132,7 @@ def train(
             compared = lesson.compare(key, re.findall(r"(?:\[.*?\]+|[^,\s])+", values), progress)
             return emit(compared, format, output, force)
         if watch and is_interactive():
-            from .watch import watch_training
+            from .live_training import watch_training
 
             result = watch_training(lesson)
         else:

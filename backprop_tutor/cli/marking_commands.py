@@ -49,8 +49,8 @@ def check(
     run yourself.
     """
     from ..api import Lesson
-    from ..homework.marks import sheet_options
-    from ..lesson.opening import open_session
+    from ..homework.submission import sheet_options
+    from ..lesson.open_session import open_session
     from ..lesson.options import Options
     from ..marking.sheets import read_sheet
 

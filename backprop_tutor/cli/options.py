@@ -69,7 +69,7 @@ output = together(
 
 def open_lesson(name: str | None, options: dict[str, Any]) -> "Lesson":
     from ..api import Lesson
-    from ..lesson.opening import open_session
+    from ..lesson.open_session import open_session
     from ..lesson.options import Options
 
     name, why = last_scenario.choose(name)

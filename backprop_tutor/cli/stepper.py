@@ -14,8 +14,8 @@ from ..lesson.layered.overview import preface, recipe
 from ..lesson.layered.walkthrough import PHASES, inner_layer, phase_named, select
 from ..lesson.session import Session
 from ..lesson.topics import topic
-from ..models.layered.kinds import LayerRef
 from ..models.layered.notations import NOTATIONS
+from ..models.layered.value_kinds import LayerRef
 from ..notation.spans import Line, Span
 from ..render.layout import Layout
 from ..render.pages import Page, pages

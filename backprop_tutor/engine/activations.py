@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import ONE, Array
+from .array_helpers import ONE, Array
 
 
 class Activation(NamedTuple):

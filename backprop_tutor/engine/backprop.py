@@ -1,15 +1,20 @@
-"""Backpropagation on one page: forward, backward, update.
+"""Backpropagation on one page. One step of learning is these four calls, which descent.py repeats:
 
-Layers are numbered from 1 to n, and z[2] is z⁽²⁾. It has a row for each unit and a column for each
-example, so one matrix product serves a whole batch. W[l] has a row for each unit of layer l, and a column
-for each unit of the layer before. E is the loss of one example, and J the cost of the batch.
+    z, a = forward(network, W, b, x)
+    delta = backward(network, W, z, a, y)
+    dW, db = gradients(network, W, a, delta)
+    update(theta, eta, network.pack(dW, db))
 
-dot(A, B) is the matrix product AB, T(A) is the transpose, and * multiplies entry by entry.
+The input is layer 0 and the output is layer n, and z[2] is z⁽²⁾. It has a row for each unit and a column for
+each example, so one matrix product serves a whole batch. W[l] has a row for each unit of layer l, and a
+column for each unit of the layer before. dot(A, B) is the matrix product, T(A) the transpose, and * is ⊙.
+
+E is the loss of one example, and J the cost of the batch. BP1 to BP4 are the four equations in chapter 2 of
+Nielsen's Neural Networks and Deep Learning, which writes C for both, L for n, and nabla_w for dW.
+A first reading can skip each line that is marked as an extra.
 """
 
-import numpy as np
-
-from .arrays import Array, T, dot, sum_of_columns, without_noise
+from .array_helpers import Array, T, dot, sum_over_examples, without_noise
 from .network import ByLayer, Network
 
 
@@ -17,70 +22,76 @@ def forward(network: Network, W: ByLayer, b: ByLayer, x: Array) -> tuple[ByLayer
     """The weighted sums z and the activations a of every layer, for the inputs x."""
     z = {}
     a = {0: x}
-    for l, f in network.f.items():
+    for l, layer in network.layers.items():
+        f = layer.activation
         z[l] = dot(W[l], a[l - 1]) + b[l]
-        if f.kinked:  # 0.1 + 0.2 − 0.3 must be exactly 0, or it would switch a ReLU on
+        if f.kinked:  # Extra: 0.1 + 0.2 − 0.3 must be exactly 0, or it would switch a ReLU on.
             z[l] = without_noise(z[l], W[l], a[l - 1], b[l])
         a[l] = f.value(z[l])
     return z, a
 
 
-def cost(network: Network, W: ByLayer, z: ByLayer, a: ByLayer, y: Array) -> tuple[Array, Array, Array]:
-    """Each example's loss E, the penalty c·ΣW², and the cost J = mean of E + penalty."""
-    n = network.n
-    m = network.divisor(y)
-    E = network.loss.terms(z[n], a[n], y).sum(axis=0)
-    penalty = network.penalty(W)
-    J = E.sum(axis=0) / m + penalty
-    return E, penalty, J
+def output_delta(network: Network, z: Array, a: Array, y: Array) -> Array:
+    """The error signal δ = ∂E/∂z of the output layer, from that layer's z and a, and the targets y.
 
-
-def backward(network: Network, W: ByLayer, z: ByLayer, a: ByLayer, y: Array) -> ByLayer:
-    """The error signal δ = ∂E/∂z of every layer, for the targets y."""
-    n = network.n
-    delta = {n: output_delta(network, z[n], a[n], y)}
-    for l in range(n - 1, 0, -1):
-        dE_da = dot(T(W[l + 1]), delta[l + 1])  # one term for each unit that a⁽ˡ⁾ feeds
-        delta[l] = dE_da * network.f[l].slope(z[l], a[l])
+    A slope f′ and a loss are given both z and a, since some are simpler, or more exact, in terms of each.
+    """
+    f = network.layers[network.n].activation
+    delta: Array
+    if network.has_output_slope:
+        dE_da = network.loss.derivative(z, a, y)
+        delta = dE_da * f.slope(z, a)  # BP1
+    elif network.loss.partner:  # Extra: with a cross-entropy, the two factors of BP1 cancel down to this.
+        delta = a - y
+    else:  # Extra: each z moves every output of a softmax, so δᵢ = aᵢ·(∂E/∂aᵢ − Σₖ aₖ·∂E/∂aₖ).
+        dE_da = network.loss.derivative(z, a, y)
+        delta = a * (dE_da - (a * dE_da).sum(axis=0))
     return delta
 
 
-def output_delta(network: Network, z: Array, a: Array, y: Array) -> Array:
-    """δ of the output layer, from that layer's z and a."""
-    f = network.f[network.n]
-    delta: Array
-    if network.cancels(network.n):  # in a cross-entropy, f′(z) cancels against ∂E/∂a
-        delta = a - y
-    elif f.is_softmax:  # each z moves every output: δ = (diag(a) − aaᵀ) ∂E/∂a
-        dE_da = network.loss.derivative(z, a, y)
-        delta = a * (dE_da - (a * dE_da).sum(axis=0))
-    else:
-        dE_da = network.loss.derivative(z, a, y)
-        delta = dE_da * f.slope(z, a)
+def backward(network: Network, W: ByLayer, z: ByLayer, a: ByLayer, y: Array) -> ByLayer:
+    """The error signal δ of every layer, from the output back."""
+    n = network.n
+    delta = {n: output_delta(network, z[n], a[n], y)}
+    for l in range(n - 1, 0, -1):
+        f = network.layers[l].activation
+        dE_da = dot(T(W[l + 1]), delta[l + 1])  # one term for each unit that a⁽ˡ⁾ feeds
+        delta[l] = dE_da * f.slope(z[l], a[l])  # BP2
     return delta
 
 
 def gradients(network: Network, W: ByLayer, a: ByLayer, delta: ByLayer) -> tuple[ByLayer, ByLayer]:
-    """∂J/∂W and ∂J/∂b of every layer: the mean of the examples' gradients, plus the penalty's."""
-    one_over_m = np.array(1 / network.divisor(a[0]))
+    """∂J/∂W and ∂J/∂b of every layer: the mean of the gradients of the batch's m examples."""
+    one_over_m = network.one_over_m(a[0])
     dW = {}
     db = {}
     for l, layer in network.layers.items():
-        dW[l] = dot(delta[l], T(a[l - 1])) * one_over_m  # the product adds up δ·a over the examples
-        if network.c:
-            dW[l] = dW[l] + 2 * network.c * W[l]
-
-        total = sum_of_columns(delta[l])  # a bias is a weight on an input of 1
-        if layer.shares_bias:  # one bias for the whole layer collects the δ of every unit
-            total[:] = total.sum(axis=0)
-        db[l] = total * one_over_m
+        db_sum = sum_over_examples(delta[l])  # BP3: ∂E/∂b = δ
+        dW_sum = dot(delta[l], T(a[l - 1]))  # BP4: ∂E/∂W = δ aᵀ, and the product adds up the examples
+        if layer.shares_bias:  # Extra: some books give a whole layer one bias, which collects every δ.
+            db_sum[:] = db_sum.sum(axis=0)
+        db[l] = db_sum * one_over_m
+        dW[l] = dW_sum * one_over_m
+        if network.penalty_factor:  # Extra: a penalty c·ΣW² in the cost has the gradient 2c·W.
+            dW[l] = dW[l] + 2 * network.penalty_factor * W[l]
     return dW, db
 
 
-def update(theta: Array, eta: Array, direction: Array) -> None:
-    """Take one step, in place: θ ← θ − η·direction.
+def update(theta: Array, eta: Array, gradient: Array) -> None:
+    """Take one step downhill: θ ← θ − η·∂J/∂θ.
 
-    θ holds every W and b, end to end. In plain gradient descent the direction is the gradient ∂J/∂θ.
-    descent.py repeats forward, backward, gradients and update for each batch.
+    θ is every W and b, end to end in one vector. W[l] and b[l] are views of it, so they change with it.
+    η is given for each entry, so that a frozen bias can have 0. An optimizer such as momentum passes a
+    direction of its own for the gradient.
     """
-    theta -= eta * direction
+    theta -= eta * gradient
+
+
+def cost(network: Network, W: ByLayer, z: ByLayer, a: ByLayer, y: Array) -> tuple[Array, Array, Array]:
+    """Each example's loss E, the penalty, and the cost J. Learning needs only their gradients."""
+    n = network.n
+    E = network.loss.terms(z[n], a[n], y).sum(axis=0)  # over the outputs
+    penalty = network.penalty(W)  # Extra: it is 0 unless the scenario asks for regularization.
+    m = network.divisor(y)  # the number of examples, or 1 where J is their sum
+    J = E.sum(axis=0) / m + penalty
+    return E, penalty, J

@@ -1,56 +1,16 @@
 """Gradient descent: backprop.py's steps, repeated for each batch."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import repeat
+from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, in_columns, quietly
-from .backprop import backward, cost, forward, gradients, update
-from .network import ByLayer, Network
-from .seeded_draws import shuffled
-
-Batch = tuple[Array, Array]  # inputs and targets
-
-
-class Data(NamedTuple):
-    """Examples, a row each, and the order in which descent takes them."""
-
-    x: Array
-    y: Array
-    batch_size: int | None = None  # None for all
-    shuffle: int | None = None  # the seed of each epoch's order
-
-    @property
-    def per_epoch(self) -> int:
-        """The number of updates that it takes to see every example."""
-        whole, left_over = divmod(len(self.x), self.batch_size or len(self.x))
-        return whole + 1 if left_over else whole
-
-    def rows(self, start: int, count: int) -> Iterator[Array | slice]:
-        """Which examples each of `count` updates takes, after `start` updates."""
-        size = self.batch_size or len(self.x)
-        per_epoch = self.per_epoch
-        shuffles = self.shuffle is not None and per_epoch > 1
-        order = None
-        for number in range(start, start + count):
-            epoch, k = divmod(number, per_epoch)
-            if shuffles and (order is None or k == 0):
-                order = shuffled(len(self.x), f"epoch {epoch} of {self.shuffle}")
-            part = slice(k * size, (k + 1) * size)
-            yield part if order is None else order[part]
-
-    def batches(self, start: int, count: int, theta: Array) -> Iterable[Batch]:
-        """Those updates' examples, in columns, to go with θ."""
-
-        def batch(rows: Array | slice) -> Batch:
-            return in_columns(self.x[rows], theta), in_columns(self.y[rows], theta)
-
-        if self.per_epoch == 1:
-            return repeat(batch(slice(None)), count)
-        return map(batch, self.rows(start, count))
+from .array_helpers import Array, quietly
+from .backprop import backward, forward, gradients, update
+from .batches import Data
+from .network import Network
+from .prediction import Pass, predict
 
 
 class State(NamedTuple):
@@ -119,38 +79,6 @@ class Descent:
         for x, y in self.data.batches(self.o.t, count, self.theta):
             self.step(x, y)
         return self.state
-
-
-class Pass(NamedTuple):
-    """Every value of one forward pass, with a column for each example."""
-
-    network: Network
-    W: ByLayer
-    b: ByLayer
-    z: ByLayer
-    a: ByLayer
-    y: Array
-    losses: Array  # E
-    penalty: Array
-    loss: Array  # J
-
-    @property
-    def outputs(self) -> Array:
-        return self.a[self.network.n]
-
-    @property
-    def m(self) -> int:
-        """What J divides by."""
-        return self.network.divisor(self.y)
-
-
-@quietly
-def predict(network: Network, theta: Array, x: Array, y: Array) -> Pass:
-    """One forward pass and its cost, for examples given in rows."""
-    W, b = network.unpack(theta)
-    targets = in_columns(y, theta)
-    z, a = forward(network, W, b, in_columns(x, theta))
-    return Pass(network, W, b, z, a, targets, *cost(network, W, z, a, targets))
 
 
 class Algorithm:

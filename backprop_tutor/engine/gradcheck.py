@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import EPSILON, Array, quietly
-from .finite_differences import Parameters, Probe, pick
+from .array_helpers import EPSILON, Array, quietly
+from .nudged_costs import Parameters, Probe, pick
 
 DEFAULT_H = 1e-5
 FLOOR = 1e-13  # where the fit is perfect, J and its rounding are 0 at θ but not at θ ± h
@@ -44,7 +44,11 @@ class Check(NamedTuple):
 def central(probe: Probe, p: Parameters, h: float) -> tuple[Array, Array, Array]:
     """(J(θ + h) − J(θ − h)) / 2h, how far rounding may have moved it, and whether it spans a kink."""
     (up, kink_up), (down, kink_down) = probe.change(p, h), probe.change(p, -h)
-    penalty = probe.network.c * pick(probe.unmoved.W, probe.unmoved.b, p) ** 2 if probe.network.c else 0
+    penalty = (
+        probe.network.penalty_factor * pick(probe.unmoved.W, probe.unmoved.b, p) ** 2
+        if probe.network.penalty_factor
+        else 0
+    )
     noise = probe.noise + 2 * EPSILON * (np.abs(up) + np.abs(down) + penalty)
     D = (up - down) / (2 * h)
     return D, 2 * noise / h + 1e-7 * np.abs(D) + FLOOR, kink_up | kink_down

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from .array_helpers import Array
 
 
 class Loss(NamedTuple):

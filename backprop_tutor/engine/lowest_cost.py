@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, quietly
+from .array_helpers import Array, quietly
 from .network import Network
 from .time_estimates import FOR_A_LAYER, FOR_A_NUMBER, FOR_A_PRODUCT, Allowance
 
@@ -102,7 +102,11 @@ def bottom_of(valley: Valley, allowance: Allowance) -> float | None:
 
 def round_coordinates(network: Network, x: Array, m: int) -> tuple[Array, Array]:
     """A Valley's `inputs` and `penalty`: together, orthonormal columns with the given ones' span."""
-    penalty = np.sqrt(m * network.c) * np.eye(x.shape[1]) if network.c else np.zeros((0, x.shape[1]))
+    penalty = (
+        np.sqrt(m * network.penalty_factor) * np.eye(x.shape[1])
+        if network.penalty_factor
+        else np.zeros((0, x.shape[1]))
+    )
     columns = np.vstack([x, penalty])
     if network.layers[1].trains_bias:
         ones = np.arange(len(columns)) < len(x)  # a bias is a weight on an input of 1, with no penalty

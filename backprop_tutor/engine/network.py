@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 
 from .activations import Activation
-from .arrays import Array
+from .array_helpers import Array
 from .losses import Loss
 from .optimizers import OPTIMIZERS, Optimizer
 
@@ -87,7 +87,7 @@ class Network:
         return [self.layers[1].inputs, *(layer.units for layer in self.layers.values())]
 
     @cached_property
-    def c(self) -> float:
+    def penalty_factor(self) -> float:
         """The c of the penalty c·ΣW²."""
         return float(PENALTY_FORMS[self.penalty_form](self.lam, self.examples))
 
@@ -95,6 +95,11 @@ class Network:
     def size(self) -> int:
         """The length of θ, which keeps a place for every bias, trained or not."""
         return sum(layer.units * (layer.inputs + 1) for layer in self.layers.values())
+
+    @cached_property
+    def has_output_slope(self) -> bool:
+        """Whether the output's δ is ∂E/∂a times a slope: it has no cross-entropy, and no softmax."""
+        return not self.cancels(self.n) and not self.f[self.n].is_softmax
 
     def cancels(self, l: int) -> bool:
         """Whether the slope of layer l cancels against the loss, as a cross-entropy's output does."""
@@ -104,12 +109,16 @@ class Network:
         """What J divides by: the m examples in these columns, or 1 where J is a sum."""
         return batch.shape[1] if self.mean else 1
 
+    def one_over_m(self, batch: Array) -> Array:
+        """1 over that. NumPy multiplies by an array faster than by a float, and faster than it divides."""
+        return np.array(1 / self.divisor(batch))
+
     def penalty(self, W: ByLayer) -> Array:
         """c·ΣW², over every weight and no bias."""
-        if not self.c:
+        if not self.penalty_factor:
             return np.array(0.0)
         squares = sum((weights**2).sum(axis=(0, 1)) for weights in W.values())
-        return np.asarray(self.c * squares)
+        return np.asarray(self.penalty_factor * squares)
 
     def unpack(self, theta: Array) -> tuple[ByLayer, ByLayer]:
         """Each layer's W and b, as views of one flat vector θ, so that an update is one subtraction."""

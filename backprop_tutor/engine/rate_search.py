@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf, isfinite
 
-from .descent import Batch, Data, Descent, State, predict
+from .batches import Batch, Data
+from .descent import Descent, State
 from .network import Network
+from .prediction import predict
 from .time_estimates import Allowance, pass_seconds, update_seconds
 
 # …, 0.3, 0.1, 0.03, …: round numbers, each about a third of the one before.

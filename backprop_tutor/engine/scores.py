@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .arrays import Array, quietly
-from .descent import Pass
+from .array_helpers import Array, quietly
+from .prediction import Pass
 
 # A solved output's squared miss, as a share of the miss of always answering the mean of its targets.
 # For two even classes, 0.12 is a typical miss of 0.17.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from .array_helpers import Array
 from .network import Layer, Network
 
 INIT_METHODS = ("xavier", "he", "uniform", "constant")

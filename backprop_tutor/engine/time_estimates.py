@@ -4,7 +4,7 @@ No clock is read, so that a scenario gets the same verdict and advice on every m
 seconds on the machine of docs/measurements.md.
 """
 
-from .descent import Data
+from .batches import Data
 from .network import Network
 
 FOR_A_LAYER = 8e-6  # calling NumPy, however small the arrays

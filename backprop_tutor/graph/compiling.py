@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
+from .edits import EditedGraph
 from .evaluation import AXES, add_up, along, axis_of, over_terms
 from .expressions import OPERATORS, Call, Expr, Index, Largest, Num, Op, Ref, Sum, substitute
-from .graph import EditedGraph, Graph, names_in
+from .graph import Graph, names_in
 
 Arrays = Mapping[str, Array]  # by name
 Function = Callable[[Arrays], Any]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from .expressions import OPERATORS, Call, Expr, Largest, Num, Op, Ref, Sum
 
 Bindings = Mapping[str, Any]  # what each letter stands for

@@ -75,7 +75,10 @@ class Num(Expr):
 
 @dataclass(unsafe_hash=True)
 class Ref(Expr):
-    """One entry of a quantity; with no index, its whole array. A Ref is never changed."""
+    """One entry of a quantity, or its whole array. A Ref is never changed.
+
+    Ref("W1", (0, 1)) is row 1, column 2 of W1. Ref("W1", ("i", "k")) is any entry, and Ref("W1") all of them.
+    """
 
     name: str
     index: tuple[Index, ...] = ()

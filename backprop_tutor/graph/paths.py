@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from .evaluation import along, evaluate
 from .expressions import Expr, Index, Num, Op, Ref, Sum, joined, substitute
 from .graph import Graph

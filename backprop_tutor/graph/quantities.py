@@ -12,12 +12,14 @@ Phase = Literal["given", "forward", "loss", "backward", "update"]
 Role = Literal["", "activation", "weight", "bias", "z", "delta", "gradient"]  # each has its colour
 # A gradient's place in the chain rule. Each term of a link is an earlier gradient times local factors.
 Chain = Literal["", "start", "link"]
-Formula = Callable[..., Expr]  # from an entry's indices to its tree
+EntryRule = Callable[..., Expr]  # gives an entry's formula, from its indices
 
 
 class Definition(NamedTuple):
-    usual: Formula  # as a textbook has it
-    stable: Formula | None = None  # the same value, still right where the usual form rounds to 0 or overflows
+    usual: EntryRule  # as a textbook has it
+    stable: EntryRule | None = (
+        None  # the same value, still right where the usual form rounds to 0 or overflows
+    )
 
 
 class Quantity(NamedTuple):

@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from .compiling import compile_array, plan
+from .edits import Edit, EditedGraph
 from .evaluation import Bindings, along, evaluate
 from .expressions import Expr, Ref
-from .graph import Edit, EditedGraph, Graph
+from .graph import Graph
 
 SAME = 1e-11  # two values that agree to this share of their size differ only by rounding
 
@@ -24,10 +25,14 @@ class Values:
     def __init__(
         self, graph: Graph, recorded: Callable[[Any], Array | None], focus: int = 0, earlier_updates: int = 0
     ) -> None:
-        self.graph = graph
-        self.recorded = recorded
         self.focus = focus  # the example that is worked in full, counted from 0
         self.earlier_updates = earlier_updates
+        self._begin(graph, recorded)
+
+    def _begin(self, graph: Graph, recorded: Callable[[Any], Array | None]) -> None:
+        """Take a Graph and its record, with nothing computed yet."""
+        self.graph = graph
+        self.recorded = recorded
         self._arrays: dict[str, Array] = {}
         self._shares: dict[Ref, Array] = {}
         self._edited: dict[Edit, Self] = {}
@@ -43,8 +48,11 @@ class Values:
         return self.graph.edit if isinstance(self.graph, EditedGraph) else None
 
     def array(self, ref: Ref) -> Array:
-        """The whole array that `ref` lies in, with a row for each example where it has such rows."""
-        if ref.name not in self._arrays and not self._is_recorded(ref):
+        """The whole array that `ref` lies in, with a row for each example where it has such rows.
+
+        A share has none: it is given for the example in focus.
+        """
+        if ref.name not in self._arrays and not self._take_from_record(ref):
             if self.graph[ref].is_share:
                 return self._share(ref.whole.for_example(self.focus))
             self._compute([ref.name])
@@ -106,13 +114,13 @@ class Values:
     def edited(self, edit: Edit) -> Self:
         """The numbers that this mistake gives. Only those that it can change are computed again."""
         if edit not in self._edited:
-            graph = self.graph.edited(edit)
+            graph = edit.applied_to(self.graph)
 
             def unchanged(ref: Ref) -> Array | None:
                 return None if ref.name in graph.affected or graph[ref].is_share else self.array(ref)
 
-            other = copy(self)
-            Values.__init__(other, graph, unchanged, self.focus, self.earlier_updates)
+            other = copy(self)  # so that it keeps all that a subclass knows of the update
+            other._begin(graph, unchanged)
             self._edited[edit] = other
         return self._edited[edit]
 
@@ -128,15 +136,15 @@ class Values:
             self._shares[ref] = self.by_formula(ref)
         return self._shares[ref]
 
-    def _is_recorded(self, ref: Ref) -> bool:
-        """Whether the record has this array. If so, it is now at hand."""
+    def _take_from_record(self, ref: Ref) -> bool:
+        """Keep this array from the record, and tell whether the record had it."""
         found = self.recorded(ref)
         if found is not None:
             self._arrays[ref.name] = read_only(found)
         return found is not None
 
     def _is_known(self, name: str) -> bool:
-        return name in self._arrays or self._is_recorded(self.graph.quantities[name].ref)
+        return name in self._arrays or self._take_from_record(self.graph.quantities[name].ref)
 
     def _compute(self, names: Iterable[str]) -> None:
         steps = plan(self.graph, names, self._is_known)
@@ -156,7 +164,7 @@ def read_only(array: Array) -> Array:
 def first_difference(right: Values, edit: Edit) -> Ref | None:
     """The first entry, in the order of computation, that a mistake changes; None if it changes nothing."""
     wrong = right.edited(edit)
-    rewritten = right.graph.edited(edit).rewritten
+    rewritten = edit.applied_to(right.graph).rewritten
     for ref in right.graph.computed:
         if ref.name not in rewritten:
             continue
@@ -164,9 +172,8 @@ def first_difference(right: Values, edit: Edit) -> Ref | None:
         # Both sides come from formulas, or a sum that cancels would differ by its rounding alone.
         truth = right.array(ref) if quantity.is_share else right.by_formula(ref)
         apart = ~np.isclose(wrong.array(ref), truth, rtol=SAME, atol=0, equal_nan=True)
-        places = [tuple(place) for place in np.argwhere(apart)[:1].tolist()]
-        if quantity.has_rows and apart[right.focus].any():
+        if quantity.has_rows and apart[right.focus].any():  # the example that the lesson works, if possible
             return ref.at(*np.argwhere(apart[right.focus])[0].tolist())
-        if places:
-            return right.entry_at(ref, places[0])
+        if apart.any():
+            return right.entry_at(ref, tuple(np.argwhere(apart)[0].tolist()))
     return None

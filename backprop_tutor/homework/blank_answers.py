@@ -7,7 +7,7 @@ from pathlib import Path
 from ..graph.expressions import Ref
 from ..lesson.session import Session
 from ..marking.layered_exercise import exercise_of
-from ..models.layered.kinds import in_layers
+from ..models.layered.value_kinds import in_layers
 from ..notation.digits import count
 from ..scenario.locating import BUNDLED
 from ..scenario.writer import path_from, scalar_text

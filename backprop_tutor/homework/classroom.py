@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 from ..document import Block, Step, literal, say, table
 from ..errors import TutorError, printable
 from ..files import is_code, real
-from ..lesson.opening import begin_again
+from ..lesson.open_session import begin_again
 from ..lesson.session import Session
 from ..marking.layered_exercise import exercise_of
 from ..marking.sheets import AnswerSheet, read_sheet
 from ..notation.digits import count, percent
 from ..notation.spans import Span, figure
 from ..render.formats import FORMATS
-from .marks import Mark, mark_code, mark_sheet
 from .parallel import on_every_core
 from .roster import Student, file_stem
+from .submission import Mark, mark_code, mark_sheet
 
 COLUMNS = (
     "student",

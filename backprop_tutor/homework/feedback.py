@@ -5,16 +5,16 @@ from itertools import islice
 
 from ..document import Block, Worked, note, say
 from ..errors import either
+from ..graph.edits import Edit
 from ..graph.expressions import Ref, refs
-from ..graph.graph import Edit
 from ..graph.values import Values
 from ..lesson.pen import Pen, side_by_side
-from ..marking.agreement import Place
+from ..marking.sheet_fit import Place
 from ..marking.verdicts import Judgement
 from ..notation.digits import count
 from ..notation.spans import Span
-from .answer_table import decimals, handed_in_as, typed_number, verdict_table
 from .unnamed_errors import clues
+from .verdict_table import decimals, handed_in_as, typed_number, verdict_table
 
 ENTRIES_TRIED = 8  # of each array, in the search for one that tells mistakes apart
 MOST_IN_A_SENTENCE = 2  # mistakes

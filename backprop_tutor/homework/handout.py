@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import TutorError, listed
 from ..files import real
-from ..lesson.opening import begin_again
+from ..lesson.open_session import begin_again
 from ..lesson.session import Session
 from ..marking.layered_exercise import exercise_of
 from ..notation.names import standard_name

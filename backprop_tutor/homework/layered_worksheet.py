@@ -12,8 +12,8 @@ from ..lesson.layered.rules import about_f, loss_rule, optimizer_rules, set_lett
 from ..lesson.layered.tables import matrix_table
 from ..lesson.session import Session
 from ..marking.layered_exercise import exercise_of
-from ..models.layered.kinds import W, a, memory_family, y
 from ..models.layered.symbols import template
+from ..models.layered.value_kinds import W, a, memory_family, y
 from ..notation.spans import Line, maths
 from ..scenario.locating import BUNDLED
 from ..scenario.reader import MOST_DIGITS
@@ -58,7 +58,7 @@ def cost_rule(pen: LayerPen) -> Line:
     rule = "J = E"
     if pen.values.m > 1:
         rule = "J = (1/m) Σ E" if network.mean else "J = Σ E"
-    if network.c:
+    if network.penalty_factor:
         factor = network.penalty_form.replace("lambda", "λ").replace("m", set_letter(pen))
         rule += f" + ({factor}) Σ {{W}}²"
     return maths(rule, W=template(pen.notation, "W").base)
@@ -77,7 +77,7 @@ def formulas(pen: LayerPen) -> Iterator[Block]:
         facts.append(set_size(pen))
     elif pen.values.m > 1:
         facts.append(f"$m = {pen.values.m}$ is the number of examples.")
-    if network.c:
+    if network.penalty_factor:
         facts.append("The penalty covers every weight, and no bias.")
     if network.optimizer.memory:
         facts.append(f"This is update $t = {pen.values.earlier_updates + 1}$.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..errors import TutorError, quoted
 from ..inputs.rows import SINGLE_SEPARATORS, tidy, title_key
-from ..inputs.spreadsheet import Sheet
+from ..inputs.spreadsheet import Spreadsheet
 
 NAMES = ("name", "student", "full name", "student name")
 FIRST, LAST = ("first name", "given name"), ("last name", "surname", "family name")
@@ -50,7 +50,9 @@ def unused_stem(plain: str, taken: set[str]) -> str:
 
 def read_roster(path: Path) -> Roster:
     wanted = (*NAMES, *IDS, *LAST)
-    sheet = Sheet(path, wanted, has_header=True, separators=SINGLE_SEPARATORS)  # a name has spaces in it
+    sheet = Spreadsheet(
+        path, wanted, has_header=True, separators=SINGLE_SEPARATORS
+    )  # a name has spaces in it
     titles = [title_key(title) for title in sheet.titles]
     if not set(wanted) & set(titles):
         raise sheet.no_such_name_error(wanted[0], sheet.titles)

@@ -9,11 +9,11 @@ from itertools import count, islice
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..errors import TutorError, quoted
 from .numbers import read_number
 from .rows import is_missing, lines_of, tidy
-from .spreadsheet import Sheet
+from .spreadsheet import Spreadsheet
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -72,7 +72,7 @@ class Cells:
     each cell's place in `texts`, so that a text is read only once however often it stands in the file.
     """
 
-    def __init__(self, sheet: Sheet, columns: Sequence[int], decimal: str = "") -> None:
+    def __init__(self, sheet: Spreadsheet, columns: Sequence[int], decimal: str = "") -> None:
         self.sheet, self.stated_mark = sheet, DECIMAL_MARKS.get(decimal, "")
         self.sampled = {k: self.sample_of(k) for k in columns}
         self.plain, self.place = self.plain_columns(), {k: k for k in columns}

@@ -12,7 +12,7 @@ from .rows import SEPARATORS, BrokenRow, Row, Separator, is_numeric, lines_of, s
 from .table_layout import find_layout, numbered_title
 
 
-class Sheet:
+class Spreadsheet:
     """`wanted` are columns that will be asked for. `has_header` is what the scenario says, if anything."""
 
     def __init__(

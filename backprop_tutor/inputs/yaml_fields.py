@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..errors import TutorError, quoted, suggest
 from ..notation.digits import count
 from .numbers import read_number, read_whole

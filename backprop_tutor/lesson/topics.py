@@ -8,7 +8,7 @@ import numpy as np
 
 from ..document import Block, Code, Plot, Series, Step, note, rules, say, table
 from ..engine.activations import ACTIVATIONS, Activation
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..engine.losses import LOSSES, Loss
 from ..errors import TutorError
 from ..inputs.yaml_fields import folded
@@ -18,7 +18,7 @@ from ..notation.digits import show
 from ..notation.spans import Span, figure, maths
 from ..scenario.locating import BUNDLED
 from .layered.rules import loss_rule, of_output
-from .opening import first_effect, open_session
+from .open_session import first_effect, open_session
 from .options import Options
 from .pen import side_by_side
 from .session import Session

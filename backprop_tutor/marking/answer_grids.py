@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from ..errors import quoted
 from ..inputs.numbers import read_typed
 from ..inputs.yaml_fields import grid, scalar, shape_error

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from ..graph.expressions import Ref
 
 TRANSPOSED = "Your matrices are transposed: a row for each unit of the layer before."

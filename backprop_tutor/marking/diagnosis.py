@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import quietly
+from ..engine.array_helpers import quietly
+from ..graph.edits import Edit, Mistake
 from ..graph.expressions import Ref
-from ..graph.graph import Edit, Mistake
 from ..graph.values import Values
 from ..models.slips import SLIPS, Slip
-from .agreement import Fit, Place
 from .answers import Answers
 from .conventions import distance
 from .exercise import Exercise
-from .innocent_accounts import KindestReading
+from .kindest_reading import KindestReading
 from .precision import Habit
+from .sheet_fit import Fit, Place
 
 # Digits of evidence: to name a mistake, to be sure of it, and to name it beside a slip or another mistake.
 ALONE, SURE, BESIDE = 0.5, 2, 2.5

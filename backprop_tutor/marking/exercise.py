@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..document import Code
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
+from ..graph.edits import Edit
 from ..graph.expressions import Ref
-from ..graph.graph import Edit
 from ..graph.values import Values
 from ..lesson.pen import Pen
 from .answers import Answers

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ..graph.expressions import Ref
-from ..models.layered.kinds import AFTERWARDS, GRADIENT, NEW, SHARE, TOTAL, LayerRef, in_layers
+from ..models.layered.value_kinds import AFTERWARDS, GRADIENT, NEW, SHARE, TOTAL, LayerRef, in_layers
 from ..models.layered.values import LayerValues
 from .answers import COLUMNS, TRANSPOSED, Answers, Given
 from .conventions import changed

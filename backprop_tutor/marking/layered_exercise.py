@@ -6,16 +6,16 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..document import Code
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..engine.network import Network
+from ..graph.edits import Edit
 from ..graph.expressions import Ref
-from ..graph.graph import Edit
 from ..inputs.yaml_fields import scalar
 from ..lesson.session import Session
-from ..models.layered.kinds import LayerRef, in_layers
 from ..models.layered.mistakes import CATALOGUE
 from ..models.layered.names import names_for
-from ..models.layered.neighbours import neighbouring_networks
+from ..models.layered.similar_networks import neighbouring_networks
+from ..models.layered.value_kinds import LayerRef, in_layers
 from ..models.layered.values import LayerValues
 from .answers import NOTATION, Answers
 from .exercise import Convention, Exercise, Neighbour

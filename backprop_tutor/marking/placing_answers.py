@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..errors import quoted
 from ..graph.expressions import Ref
 from ..inputs.yaml_fields import grid, items, scalar, shape_error

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..graph.quantities import Quantity
 from ..graph.values import Values
 from .answers import Answers, Given, place_value

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from ..graph.evaluation import Bindings, add_up, along, evaluate, in_parts
 from ..graph.expressions import Call, Expr, Num, Op, Ref, Sum, calls, refs
 from ..graph.values import Values

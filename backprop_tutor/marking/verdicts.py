@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from ..graph.expressions import Ref
-from .agreement import Place
 from .diagnosis import Diagnosis
+from .sheet_fit import Place
 
 Verdict = Literal["correct", "rounding", "convention", "too-coarse", "follows", "mistake", "unexplained"]
 WRONG: tuple[Verdict, ...] = ("mistake", "unexplained")

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from ..graph.evaluation import Bindings, evaluate, over_terms
 from ..graph.expressions import Expr, Largest, Num, Op, Ref, Sum, bind, with_children
 from ..graph.values import Values

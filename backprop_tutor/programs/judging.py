@@ -13,16 +13,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from ..engine.descent import State, start
 from ..engine.network import Network
 from ..errors import TutorError
 from ..files import read_bytes, real
-from ..graph.graph import Mistake
-from ..models.layered.kinds import LayerRef
+from ..graph.edits import Mistake
 from ..models.layered.mistakes import CATALOGUE
-from ..models.layered.neighbours import neighbouring_networks
 from ..models.layered.planting import MOST_LAYERS_ALONE, LayerMistake
+from ..models.layered.similar_networks import neighbouring_networks
+from ..models.layered.value_kinds import LayerRef
 from ..models.layered.values import LayerValues
 from .runner import Report, examine
 from .styles import STYLES, Arguments, Style

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 
 
 class Arguments(NamedTuple):

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array
-from ..engine.descent import Data, predict
+from ..engine.array_helpers import Array
+from ..engine.batches import Data
 from ..engine.network import Network
 from ..engine.optimizers import OPTIMIZERS
+from ..engine.prediction import predict
 from ..engine.seeded_draws import uniform
 from ..models.layered.values import LayerValues
 from ..scenario.generated_data import one_hot

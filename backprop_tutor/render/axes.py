@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..document import Plot, Series
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 
 PLAIN_POWERS = 5  # from this power of ten on, a log scale is labelled 1e5
 

@@ -18,10 +18,10 @@ from ..notation.spans import Line, Span
 from ..notation.symbols import Symbol
 from .columns import at_the_point, numeric_columns
 from .drawing import COLOURS, INK, draw
-from .frames import frames
+from .latex_formulas import formula
 from .layout import Layout
 from .line_breaks import terms
-from .typeset import formula
+from .presentation_frames import frames
 
 ASSETS = Path(__file__).parent / "assets"
 CONVERTER = LatexToMathML()

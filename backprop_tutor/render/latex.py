@@ -12,9 +12,9 @@ from ..notation.print_unicode import HIGH, LOW
 from ..notation.spans import Span
 from .columns import at_the_point, column_groups, numeric_columns
 from .drawing import COLOURS, Disc, Drawing, Point, Stroke, draw
+from .latex_formulas import aligned, formula
 from .layout import Layout
 from .line_breaks import fill, terms, width_of
-from .typeset import aligned, formula
 
 PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,margin=22mm]{geometry}

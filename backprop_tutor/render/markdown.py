@@ -7,9 +7,9 @@ from ..document import Block, Code, Document, Paragraph, Rules, Table, Worked, l
 from ..errors import printable
 from ..notation.spans import Span
 from .columns import numeric_columns
+from .latex_formulas import aligned, formula
 from .layout import Layout
 from .terminal import plain
-from .typeset import aligned, formula
 
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "\\": "&#92;", "$": "<span>$</span>"}
 

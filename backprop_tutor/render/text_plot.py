@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from ..document import Plot, literal
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..notation.spans import Line, Span
 from .axes import Axis, axes, points
 

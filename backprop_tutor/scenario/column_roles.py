@@ -6,11 +6,11 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..errors import TutorError, quoted
 from ..inputs.cells import Cells
 from ..inputs.rows import is_missing, is_numeric
-from ..inputs.spreadsheet import Sheet
+from ..inputs.spreadsheet import Spreadsheet
 from ..notation.digits import count
 from .file_examples import class_numbers
 from .id_columns import LONG_ID, is_named_as_a_numbering, is_named_as_an_id, numbers_the_rows, words_of
@@ -33,12 +33,12 @@ class Roles(NamedTuple):
     gaps: int  # rows with a missing value
 
 
-def described(sheet: Sheet, k: int) -> str:
+def described(sheet: Spreadsheet, k: int) -> str:
     """A column, as a sentence names it."""
     return quoted(sheet.titles[k]) if sheet.header and sheet.titles[k] else f"column {k + 1}"
 
 
-def choose_target(sheet: Sheet) -> tuple[int, str]:
+def choose_target(sheet: Spreadsheet) -> tuple[int, str]:
     """The index of the column to predict, and why."""
     titles = [words_of(sheet, k) for k in range(len(sheet.titles))]
     for name in TARGET_NAMES:
@@ -137,7 +137,9 @@ def unfit_by_their_text(cells: Cells, columns: Sequence[int]) -> dict[int, str]:
     return reasons
 
 
-def unfit_by_their_numbers(sheet: Sheet, values: Mapping[int, Array], no_target: Array) -> dict[int, str]:
+def unfit_by_their_numbers(
+    sheet: Spreadsheet, values: Mapping[int, Array], no_target: Array
+) -> dict[int, str]:
     """The same for ids that only their numbers give away, and for columns with too many gaps."""
     reasons = {}
     for k, column in values.items():
@@ -150,7 +152,7 @@ def unfit_by_their_numbers(sheet: Sheet, values: Mapping[int, Array], no_target:
     return reasons
 
 
-def no_inputs_error(sheet: Sheet, left_out: Mapping[int, str]) -> TutorError:
+def no_inputs_error(sheet: Spreadsheet, left_out: Mapping[int, str]) -> TutorError:
     reasons = [f"{described(sheet, k)} {why}" for k, why in sorted(left_out.items())[:3]]
     return TutorError(
         f"{sheet.path} has no column that can be an input: {'; '.join(reasons) or 'it has only one'}. "

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.descent import Data, start
+from ..engine.batches import Data
+from ..engine.descent import start
 from ..engine.rate_search import cost_after
 from ..engine.scores import classes
 from ..engine.time_estimates import update_seconds
 from ..errors import either, printable, quoted
 from ..inputs.cells import Cells
-from ..inputs.spreadsheet import Sheet
+from ..inputs.spreadsheet import Spreadsheet
 from ..inputs.yaml_fields import Fields, folded
 from ..inputs.yaml_tree import Node, Source, parse
 from ..notation.digits import count
@@ -45,12 +46,12 @@ def comment(sentence: str, indent: str = "") -> list[str]:
     return [f"{indent}# {line}" for line in wrap(printable(sentence), WIDTH - len(indent))]
 
 
-def reference(sheet: Sheet, k: int) -> str:
+def reference(sheet: Spreadsheet, k: int) -> str:
     """How the scenario names a column."""
     return scalar_text(sheet.name(k)) if sheet.header else str(k + 1)
 
 
-def about_target(sheet: Sheet, roles: Roles) -> str:
+def about_target(sheet: Spreadsheet, roles: Roles) -> str:
     kind = f"It has {count(roles.classes, 'class')}" if roles.classes else "It is a quantity"
     return f"The target is {described(sheet, roles.target)}, since {roles.why_target}. {kind}."
 
@@ -72,11 +73,11 @@ def about_other_targets(cells: Cells, roles: Roles) -> str:
     return f"But column {k + 1} may hold classes. To predict those, add --target {k + 1}."
 
 
-def about_inputs(sheet: Sheet, roles: Roles) -> list[str]:
+def about_inputs(sheet: Spreadsheet, roles: Roles) -> list[str]:
     return [f"Left out: {described(sheet, k)} {why}." for k, why in roles.left_out.items()]
 
 
-def about_inputs_in_brief(sheet: Sheet, roles: Roles) -> list[str]:
+def about_inputs_in_brief(sheet: Spreadsheet, roles: Roles) -> list[str]:
     """The same, with many columns of text in one sentence."""
     texts = [k for k, why in roles.left_out.items() if why.startswith(HOLDS_TEXT)]
     if len(texts) <= MOST_TEXTS_LISTED:
@@ -115,7 +116,7 @@ def network_lines(roles: Roles) -> list[str]:
     ]
 
 
-def features_lines(sheet: Sheet, roles: Roles) -> list[str]:
+def features_lines(sheet: Spreadsheet, roles: Roles) -> list[str]:
     titled = [k for k, title in enumerate(sheet.titles) if title and k != roles.target]
     lines = [line for sentence in about_inputs(sheet, roles) for line in comment(sentence, "  ")]
     if roles.inputs == titled:
@@ -187,7 +188,7 @@ def requested(path: Path, target: str | None, settings: Sequence[str]) -> Reques
 def draft(data: Path, file: Path, target: str | None, settings: Sequence[str]) -> Draft:
     """The scenario to be written in `file`. It has been read back, and its rate has been tried."""
     request = requested(data, target, settings)
-    sheet = Sheet(data, [*request.target, *request.features], request.header)
+    sheet = Spreadsheet(data, [*request.target, *request.features], request.header)
     check_length(sheet, len(sheet.titles))
     cells = Cells(sheet, range(len(sheet.titles)), request.decimal)
     features = [sheet.column(name) for name in request.features]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.arrays import Array, quietly
+from ..engine.array_helpers import Array, quietly
 from ..engine.losses import Loss
 from ..engine.seeded_draws import shuffled
 from ..inputs.yaml_fields import Fields, array, items

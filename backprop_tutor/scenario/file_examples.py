@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..engine.losses import Loss
 from ..errors import TutorError, either, quoted
 from ..inputs.cells import DECIMAL_MARKS, Cells
 from ..inputs.numbers import read_number
 from ..inputs.rows import NO_CLASS, is_missing, is_numeric
-from ..inputs.spreadsheet import Sheet
+from ..inputs.spreadsheet import Spreadsheet
 from ..inputs.yaml_fields import Fields, items, scalar
 from ..notation.digits import count
 from .generated_data import one_hot
@@ -51,7 +51,7 @@ def request_of(given: Fields, path: Path) -> Request:
     )
 
 
-def choose_columns(sheet: Sheet, request: Request, sizes: Sequence[int]) -> tuple[list[int], list[int]]:
+def choose_columns(sheet: Spreadsheet, request: Request, sizes: Sequence[int]) -> tuple[list[int], list[int]]:
     """The indices of the input columns, and of the target columns."""
     targets = [sheet.column(name) for name in request.target]
     others = [k for k, title in enumerate(sheet.titles) if title and k not in targets]
@@ -71,7 +71,7 @@ def choose_columns(sheet: Sheet, request: Request, sizes: Sequence[int]) -> tupl
     return inputs, targets
 
 
-def check_length(sheet: Sheet, values_in_a_row: int) -> None:
+def check_length(sheet: Spreadsheet, values_in_a_row: int) -> None:
     most = MOST_NUMBERS // values_in_a_row
     if sheet.line_count > most + MOST_TITLE_ROWS:
         raise TutorError(
@@ -82,7 +82,7 @@ def check_length(sheet: Sheet, values_in_a_row: int) -> None:
         raise TutorError(f"{sheet.path} has no rows under its header.")
 
 
-def word_for_a_total(sheet: Sheet, targets: Sequence[int]) -> str:
+def word_for_a_total(sheet: Spreadsheet, targets: Sequence[int]) -> str:
     """A word such as Total that one of the last rows has, and no other example. Empty if there is none."""
     last_lines = sheet.text[-LAST_LETTERS:].rstrip("\n\t ,;|").split("\n")[-LAST_ROWS:]
     header = " ".join(sheet.header.cells) if sheet.header else ""
@@ -105,7 +105,7 @@ def ends_in_sums(x: Array) -> bool:
     return np.allclose(x[:-1].sum(axis=0), x[-1], rtol=1e-9, atol=0)
 
 
-def refuse_totals(sheet: Sheet, x: Array, targets: Sequence[int]) -> None:
+def refuse_totals(sheet: Spreadsheet, x: Array, targets: Sequence[int]) -> None:
     """A row that sums up the others would be learnt as an example."""
     word = word_for_a_total(sheet, targets)
     if word:
@@ -185,7 +185,7 @@ def read_columns(
 
 
 def read_file(request: Request, sizes: Sequence[int], loss: Loss) -> Examples:
-    sheet = Sheet(request.path, [*request.target, *request.features], request.header)
+    sheet = Spreadsheet(request.path, [*request.target, *request.features], request.header)
     inputs, targets = choose_columns(sheet, request, sizes)
     check_length(sheet, sum(sizes))
     cells = Cells(sheet, inputs + targets, request.decimal)

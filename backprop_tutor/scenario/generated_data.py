@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..engine.seeded_draws import uniform
 from .model import Examples
 

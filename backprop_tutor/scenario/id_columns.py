@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..inputs.cells import Cells
-from ..inputs.spreadsheet import Sheet
+from ..inputs.spreadsheet import Spreadsheet
 
 ID_WORDS = ("id", "ids", "uid", "uuid", "rownames", "unnamed")
 NUMBERING_WORDS = ("no", "nr", "num", "number", "code", "index", "idx", "key", "row", "serial", "#")
@@ -16,7 +16,7 @@ FEWEST_ROWS_OF_A_COUNT = 20  # fewer different whole numbers may lie close toget
 FEWEST_ROWS_IN_ORDER = 5  # of a first column that runs 1, 2, 3 in a file with no header
 
 
-def words_of(sheet: Sheet, k: int) -> list[str]:
+def words_of(sheet: Spreadsheet, k: int) -> list[str]:
     """The words of a column's title: 'PassengerId' has two. There are none without a header."""
     title = sheet.titles[k] if sheet.header else ""
     return re.findall(r"[^\W_]+|#", re.sub("(?<=[a-z])(?=[A-Z])", " ", title).casefold())
@@ -30,7 +30,7 @@ def is_named_as_an_id(cells: Cells, k: int) -> bool:
     return not any(re.fullmatch(r"\d*[.,]\d?[1-9]0*", cell) for cell in cells.sampled[k])
 
 
-def is_named_as_a_numbering(sheet: Sheet, k: int) -> bool:
+def is_named_as_a_numbering(sheet: Spreadsheet, k: int) -> bool:
     """As in `Serial No.` or `customerid`. Alone and not in front, NO may be a gas."""
     words = words_of(sheet, k)
     if not words:
@@ -40,7 +40,7 @@ def is_named_as_a_numbering(sheet: Sheet, k: int) -> bool:
     return bool(re.fullmatch(r"\w{4,}(id|nr|number|nummer)", words[-1]))
 
 
-def numbers_the_rows(sheet: Sheet, k: int, values: Array) -> bool:
+def numbers_the_rows(sheet: Spreadsheet, k: int, values: Array) -> bool:
     """Whether a column's numbers tell its rows apart, and measure nothing."""
     values = values[~np.isnan(values)]
     if len(values) < 3 or (values != np.round(values)).any():

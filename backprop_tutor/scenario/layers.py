@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.activations import ACTIVATIONS
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..engine.losses import LOSSES, Loss
 from ..engine.network import BIAS_MODES, Layer, Network
 from ..engine.seeded_draws import INIT_METHODS, Init, initial

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Array
-from ..engine.descent import Data
+from ..engine.array_helpers import Array
+from ..engine.batches import Data
 from ..engine.losses import Loss
 from ..engine.network import Network
 from ..engine.seeded_draws import Init, initial

@@ -10,8 +10,8 @@ from ..errors import TutorError, quoted
 from ..inputs.numbers import read_whole
 from ..inputs.yaml_fields import array, folded, items
 from ..inputs.yaml_tree import Node, option_tree
-from ..models.layered.kinds import LayerRef, in_layers, shape
 from ..models.layered.names import LayerNames
+from ..models.layered.value_kinds import LayerRef, in_layers, shape
 from .model import Examples, Scenario, check_targets, draws_inputs
 from .reader import KEYS, read_scenario
 

@@ -10,14 +10,14 @@ from random import Random
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..engine.descent import start
 from ..engine.network import Network
 from ..engine.seeded_draws import uniform
 from ..errors import TutorError
-from ..models.layered.kinds import LayerRef
 from ..models.layered.mistakes import MISTAKES
 from ..models.layered.planting import Planting
+from ..models.layered.value_kinds import LayerRef
 from ..models.layered.values import LayerValues
 from .model import Scenario, draws_inputs
 

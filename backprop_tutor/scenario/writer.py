@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..errors import TutorError
 from ..files import YAML_MEGABYTES, decode, real
 from ..inputs.yaml_fields import Fields, folded

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...document import Block, note, rules, say
-from ...models.layered.kinds import SHARE, LayerRef, W
+from ...models.layered.value_kinds import SHARE, LayerRef, W
 from . import notes
 from .diagram import diagram
 from .pen import LayerPen
@@ -62,7 +62,7 @@ def gradient_step(pen: LayerPen, l: int) -> Iterator[Block]:
     yield diagram(pen, network.n, l, layer=l, edges=l)._replace(weights={})
 
     # With no hidden layer, the whole chain rule fits on one line.
-    in_one_line = network.n == 1 and not network.cancels(l) and not network.f[l].is_softmax
+    in_one_line = network.n == 1 and network.has_output_slope
     chain_rule = "∂E/∂w = ∂E/∂ŷ · ∂ŷ/∂z · ∂z/∂w" if in_one_line else ""
     inline = ["delta"] if in_one_line else []
     yield rules(rule(pen, "dW_example", l), rule(pen, "db_example", l), chain_rule)

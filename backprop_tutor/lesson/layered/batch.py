@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...document import Block, Table, rules, say, table
 from ...graph.expressions import Expr
 from ...models.layered.formulas import FORMULAS, Context
-from ...models.layered.kinds import GRADIENT, SHARE, TOTAL, LayerRef
+from ...models.layered.value_kinds import GRADIENT, SHARE, TOTAL, LayerRef
 from ...notation.spans import Span
 from . import notes
 from .pen import LayerPen
@@ -20,7 +20,7 @@ def accumulates(pen: LayerPen) -> bool:
 
 def has_batch_step(pen: LayerPen) -> bool:
     """Whether there is anything to add. With one example and no penalty, ∂J/∂W is ∂E/∂W."""
-    if pen.values.m > 1 or pen.network.c or accumulates(pen):
+    if pen.values.m > 1 or pen.network.penalty_factor or accumulates(pen):
         return True
     return any(pen.is_wrong(l, "dW", "db") for l in pen.network.layers)
 
@@ -40,7 +40,7 @@ def batch_story(pen: LayerPen) -> str:
         story = f"The gradient of the cost is the {total} of the examples' gradients"
     else:
         story = "The gradient of the cost is the example's"
-    if pen.network.c:
+    if pen.network.penalty_factor:
         story += ", plus the penalty's gradient on the weights alone"
     return f"{story}. {set_size(pen)}".strip()
 
@@ -71,7 +71,7 @@ def batch_tables(pen: LayerPen, l: int, found: list[LayerRef]) -> Iterator[Table
         headers = [f"$Δ$ after {e + 1}" for e in shown]
         cells = {p: [running_total(pen, p, e + 1) for e in shown] for p in found}
         caption = "$Δ$ growing, example by example"
-    if pen.network.c:  # the penalty's gradient comes from the parameter's own value
+    if pen.network.penalty_factor:  # the penalty's gradient comes from the parameter's own value
         headers.append("value")
         for p in found:
             cells[p].append(pen.number(p))

@@ -1,7 +1,7 @@
 """The picture of the network, with the numbers that are known so far."""
 
 from ...document import Diagram, Unit
-from ...models.layered.kinds import LayerRef
+from ...models.layered.value_kinds import LayerRef
 from ...notation.spans import Span
 from .pen import LayerPen
 from .tables import IN_FULL

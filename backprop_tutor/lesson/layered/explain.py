@@ -7,9 +7,18 @@ from math import floor, isfinite, log10
 import numpy as np
 
 from ...document import Block, Diagram, Worked, note, say
-from ...engine.finite_differences import Probe
+from ...engine.nudged_costs import Probe
 from ...graph.expressions import Ref
-from ...models.layered.kinds import GRADIENT, PARAMETER, SHARE, TOTAL, LayerRef, a, in_every_layer, in_layers
+from ...models.layered.value_kinds import (
+    GRADIENT,
+    PARAMETER,
+    SHARE,
+    TOTAL,
+    LayerRef,
+    a,
+    in_every_layer,
+    in_layers,
+)
 from ...notation.digits import count, digits_to_subtract, show
 from ...notation.spans import figure, maths
 from ..explain import Explanation
@@ -70,7 +79,7 @@ class LayerExplanation(Explanation):
         is_gradient = entry.kind == "delta" or entry.family in (SHARE, GRADIENT)
         if is_gradient or entry.kind in ("z", "a", "da"):
             yield lit_diagram(self.pen, entry)
-        if entry.kind == "penalty" and not self.pen.network.c:
+        if entry.kind == "penalty" and not self.pen.network.penalty_factor:
             yield say("This scenario has no penalty, so it is 0.")
             return
         yield from map(self.pen.worked, dict.fromkeys([entry, share_of(entry)]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...document import Block, rules, say
-from ...models.layered.kinds import LayerRef, a, z
+from ...models.layered.value_kinds import LayerRef, a, z
 from ...notation.spans import maths
 from . import notes
 from .diagram import diagram
@@ -43,7 +43,7 @@ def cost_story(pen: LayerPen) -> str:
     network, m = pen.network, pen.values.m
     total = "mean" if network.mean else "sum"
     cost = f"the {total} of $E$ over the $m = {m}$ examples" if m > 1 else "$E$"
-    if network.c:
+    if network.penalty_factor:
         return f"The cost $J$ is {cost}, plus a penalty on the weights that leaves out the biases."
     if m == 1:
         return "The cost $J$ is $E$, as there is one example."
@@ -66,7 +66,7 @@ def loss_step(pen: LayerPen) -> Iterator[Block]:
         yield example_table(pen, ("a", "y", "losses"))
     else:
         yield from unit_table(pen, n, ("y", "a"))
-    if pen.network.c:
+    if pen.network.penalty_factor:
         yield pen.worked(LayerRef("penalty", n))
     yield pen.worked(LayerRef("loss", n))
     yield from notes.loss(pen)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...document import Block, Code, Table, Worked, note, rules, say, table
-from ...engine.finite_differences import BIAS, Parameters, Probe, pick, trained_parameters
 from ...engine.gradcheck import Check, check
 from ...engine.network import Network
+from ...engine.nudged_costs import BIAS, Parameters, Probe, pick, trained_parameters
 from ...errors import TutorError
-from ...models.layered.kinds import PARAMETER, LayerRef, W, b, in_layers
 from ...models.layered.names import LayerNames
+from ...models.layered.value_kinds import PARAMETER, LayerRef, W, b, in_layers
 from ...models.layered.values import LayerValues
 from ...notation.digits import count, digits_to_subtract, show
 from ...notation.names import standard_name

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...document import Paragraph, Words, note
-from ...engine.arrays import Array
+from ...engine.array_helpers import Array
 from ...errors import either
-from ...models.layered.kinds import NEW, LayerRef, W, a, b, delta, slope, y, z
 from ...models.layered.names import LayerNames
+from ...models.layered.value_kinds import NEW, LayerRef, W, a, b, delta, slope, y, z
 from ...notation.digits import count, show
 from .pen import LayerPen
 
@@ -236,7 +236,7 @@ def update(pen: LayerPen, l: int) -> Iterator[Paragraph]:
         ref = array.at(*map(int, np.unravel_index(moves[array].argmax(), moves[array].shape)))
         ties = sum(int(np.isclose(move, size, rtol=SAME_MOVE, atol=0).sum()) for move in moves.values())
         most = "moves most" if ties == 1 else "is among those that move most"
-        is_plain = values.m == 1 and not (pen.planting or network.optimizer.memory or network.c)
+        is_plain = values.m == 1 and not (pen.planting or network.optimizer.memory or network.penalty_factor)
         why = ""
         if ref.kind == "b" and is_plain and np.abs(values.array(a(l - 1))).max() < 1:
             why = ": a bias has the input 1, and the weights here have smaller inputs"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...document import Block, Code, Paragraph, Table, literal, note, say, table
 from ...engine.network import Layer
 from ...models.layered.formulas import SETTING_SYMBOLS
-from ...models.layered.kinds import LayerRef, W
+from ...models.layered.value_kinds import LayerRef, W
 from ...notation.digits import count, show
 from ...notation.spans import Span, figure
 from ...scenario.locating import BUNDLED

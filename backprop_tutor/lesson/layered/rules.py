@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from ...engine.losses import Loss
 from ...graph.expressions import Expr, Num
 from ...models.layered.formulas import Context
-from ...models.layered.kinds import LayerRef
+from ...models.layered.value_kinds import LayerRef
 from ...notation.formulas import LOOSE, MULTIPLIED, lettered
 from ...notation.spans import Line, maths
 from ...notation.symbols import Maths
@@ -24,7 +24,7 @@ def set_letter(pen: LayerPen) -> str:
 def set_size(pen: LayerPen) -> str:
     """A sentence on N, where the penalty divides by it; otherwise empty."""
     network = pen.network
-    if network.c and network.penalty_form == "lambda/2m" and set_letter(pen) == "N":
+    if network.penalty_factor and network.penalty_form == "lambda/2m" and set_letter(pen) == "N":
         return f"The batch has $m = {pen.values.m}$ of the $N = {network.examples}$ training examples."
     return ""
 
@@ -42,8 +42,8 @@ def phrases(pen: LayerPen, l: int) -> dict[str, str]:
         "sum": (layer.shares_bias, "Σ "),
         "shared": (layer.shares_bias, "∂E/∂{b} = Σ {delta}"),
         "mean": (network.mean, "(1/m) "),
-        "decay": (network.c > 0, f" + {decay} {{W}}"),
-        "decay_ij": (network.c > 0, f" + {decay} {{W}}ᵢⱼ"),
+        "decay": (network.penalty_factor > 0, f" + {decay} {{W}}"),
+        "decay_ij": (network.penalty_factor > 0, f" + {decay} {{W}}ᵢⱼ"),
     }
     return {name: text if applies else "" for name, (applies, text) in parts.items()}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...document import Block, Table, Words, prose, say, table
-from ...models.layered.kinds import LayerRef
+from ...models.layered.value_kinds import LayerRef
 from ...notation.digits import count
 from .pen import LayerPen
 

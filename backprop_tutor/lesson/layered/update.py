@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...document import Block, Table, rules, say, table
-from ...models.layered.kinds import GRADIENT, NEW, PARAMETER, SHARE, LayerRef, memory_family
+from ...models.layered.value_kinds import GRADIENT, NEW, PARAMETER, SHARE, LayerRef, memory_family
 from . import notes
 from .batch import has_batch_step
 from .pen import LayerPen
@@ -69,7 +69,7 @@ def afterwards_step(pen: LayerPen) -> Iterator[Block]:
                 yield from (pen.worked(LayerRef(kind, l, (i,))) for i in worked_units(pen, l))
         yield pen.worked(LayerRef("losses_new", n))
     yield example_table(pen, ("a", "a_new", "losses", "losses_new"))
-    if network.c:
+    if network.penalty_factor:
         yield pen.worked(LayerRef("penalty_new", n))
     yield pen.worked(LayerRef("loss_new", n))
     yield say("Before the update, $J$ was ", pen.number(LayerRef("loss", n)), ".")

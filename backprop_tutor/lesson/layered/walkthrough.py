@@ -6,9 +6,9 @@ from functools import partial
 from ...document import Block, Step
 from ...errors import TutorError
 from ...inputs.yaml_fields import pick
-from ...models.layered.kinds import AFTERWARDS, KINDS, LayerRef, in_every_layer
 from ...models.layered.names import LayerNames
 from ...models.layered.network_graph import FORWARD, LOSS, UPDATE
+from ...models.layered.value_kinds import AFTERWARDS, KINDS, LayerRef, in_every_layer
 from ..session import Session
 from .backward import DELTA_KINDS, delta_step, gradient_step
 from .batch import batch_step, folds_into_batch, has_batch_step

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import Array, quietly
+from ...engine.array_helpers import Array, quietly
 from ...errors import either
 from ...notation.digits import count, show
 from ..layered.notes import MISTAKE, twins, units, verb
@@ -124,7 +124,7 @@ def sentences_on(run: Trained) -> list[str]:
             return [f"{outputs} are close to their targets."]
         case "converged":
             causes = ["noise"]
-            if session.network.c:
+            if session.network.penalty_factor:
                 causes.append("the penalty")
             if not session.network.layers[1].trains_bias:
                 causes.append("the lack of a trained bias")
@@ -154,5 +154,5 @@ def sentences_on(run: Trained) -> list[str]:
     return [*opening, *obstacles(run)]
 
 
-def verdict(run: Trained) -> Finding:
+def verdict_in_words(run: Trained) -> Finding:
     return Finding(run.ending, " ".join(filter(None, sentences_on(run))))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import Array, quietly
+from ...engine.array_helpers import Array, quietly
 from ...scenario.examples import LARGEST_TO_STANDARDIZE
 from .findings import dead_units, findings, is_one_layer_in_effect, overfits, targets_are_out_of_reach
 from .trained import Trained
@@ -75,7 +75,7 @@ def against_a_high_cost(run: Trained) -> Iterator[Remedy]:
     ):  # nothing else parts them
         yield from (another_start(run, attempt) for attempt in range(3))
         return
-    if may_be_trapped and network.c and run.loss > HELD_DOWN * run.trivial_loss:
+    if may_be_trapped and network.penalty_factor and run.loss > HELD_DOWN * run.trivial_loss:
         yield Remedy("a weaker penalty", (f"regularization.lambda={network.lam / 100:g}",))
     if may_be_trapped and n > 1 and is_one_layer_in_effect(run):
         yield Remedy("tanh hidden units", ("layers.hidden.activation=tanh",), finds_a_rate=True)

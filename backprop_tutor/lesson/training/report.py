@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 
 from ...document import Block, Code, Plot, Series, Style, Words, literal, say, table
-from ...engine.arrays import Array
+from ...engine.array_helpers import Array
 from ...engine.scores import classes, has_one_class_each, recall
-from ...models.layered.kinds import LayerRef
+from ...models.layered.value_kinds import LayerRef
 from ...notation.digits import count, percent, show
 from ...notation.spans import Span, figure
 from ..layered.overview import columns, settings
 from .advice import advice
-from .findings import findings, verdict
+from .findings import findings, verdict_in_words
 from .trained import Trained, train
 from .trials import Trials
 
@@ -187,7 +187,7 @@ def conclusion(run: Trained, trials: Callable[[], Trials]) -> Iterator[Block]:
     """The scores, the verdict, and any advice."""
     yield from recall_table(run)
     yield scores(run)
-    for name, words in [verdict(run), *findings(run)]:
+    for name, words in [verdict_in_words(run), *findings(run)]:
         yield say(f"{name.capitalize()}: {words}", style=STYLES.get(name, "note"))
     yield from advice(run, trials())
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...document import Block, Code, say, table
 from ...engine.scores import accuracy
-from ...engine.training import Progress, Training, runs_at_once, train_together
+from ...engine.training_run import Progress, Training, runs_at_once, train_together
 from ...errors import TutorError
 from ...notation.digits import count, percent
 from ...notation.spans import figure

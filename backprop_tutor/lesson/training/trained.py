@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from ...engine.arrays import Array
-from ...engine.descent import Pass
+from ...engine.array_helpers import Array
 from ...engine.lowest_cost import lowest_cost
+from ...engine.prediction import Pass
 from ...engine.scores import accuracy, trivial_loss
 from ...engine.time_estimates import allowance_after
-from ...engine.training import Training
+from ...engine.training_run import Training
 from ..session import Session
 from .verdict import LARGE_COST, endings, is_classification
 

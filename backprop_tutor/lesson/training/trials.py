@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...engine.descent import Descent, State, predict, start
+from ...engine.descent import Descent, State, start
+from ...engine.prediction import predict
 from ...engine.rate_search import LADDER, best_rate
 from ...engine.scores import is_solved
 from ...engine.time_estimates import FOR_A_NUMBER, Allowance, pass_seconds, update_seconds
@@ -13,7 +14,7 @@ from ...scenario.examples import standardized
 from ...scenario.model import Examples
 from ...scenario.overrides import is_key, with_keys
 from ...scenario.reader import MOST_EPOCHS
-from ..opening import begin
+from ..open_session import begin
 from ..options import Options
 from ..session import Session
 from .findings import overfits

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...engine.arrays import Array, quietly
+from ...engine.array_helpers import Array, quietly
 from ...engine.scores import is_solved
-from ...engine.training import Training
+from ...engine.training_run import Training
 from ...scenario.model import Scenario
 
 NEAR = 1.01  # a cost within 1% of the lowest has converged

@@ -1,6 +1,7 @@
 """The formula of each kind of value, entry by entry: engine/backprop.py as a learner writes it out.
 
-Each function takes a Context c, a layer l, and the entry's indices. Tests hold them equal to the engine.
+FORMULAS has a function for each kind, which takes a Context c, a layer l, and the entry's indices.
+Tests hold them equal to the engine.
 """
 
 from collections.abc import Callable
@@ -10,10 +11,8 @@ from typing import NamedTuple
 
 from ...engine.network import PENALTY_FORMS, Network
 from ...graph.expressions import Call, Expr, Index, Largest, Num, Op, Sum, exp, joined, ln
-from .kinds import (
-    CHANGE,
+from .value_kinds import (
     GRADIENT,
-    NEW,
     LayerRef,
     W,
     a,
@@ -64,7 +63,7 @@ class Context(NamedTuple):
 
     def plus_decay(self, gradient: Expr, parameter: Expr) -> Expr:
         """A gradient with the penalty's added: 2c·θ."""
-        if not self.network.c:
+        if not self.network.penalty_factor:
             return gradient
         twice_c = {"lambda/2m": self.lam / self.set_size, "lambda/2": self.lam, "lambda": 2 * self.lam}
         return gradient + twice_c[self.network.penalty_form] * parameter
@@ -124,13 +123,13 @@ def penalty(c: Context, n: int) -> Expr:
 
 def cost(c: Context, n: int) -> Expr:
     mean = c.mean(c.over_batch(LayerRef("losses", n)))
-    return mean + LayerRef("penalty", n) if c.network.c else mean
+    return mean + LayerRef("penalty", n) if c.network.penalty_factor else mean
 
 
 # The backward pass
 
 
-def error(c: Context, l: int, i: Index) -> Expr:
+def dE_da(c: Context, l: int, i: Index) -> Expr:
     """∂E/∂a: from the loss at the output, and elsewhere from the units that it feeds."""
     if l < c.network.n:
         return c.over(l + 1, W(l + 1, "k", i) * delta(l + 1, "k"))
@@ -187,7 +186,7 @@ def downhill(eta: Expr, direction: Expr) -> tuple[str, Expr]:
 
 
 def optimizer_values(c: Context, parameter: LayerRef, old: bool = False) -> SimpleNamespace:
-    """What an optimizer's rules read, as formulas."""
+    """What an optimizer's rules read for one parameter: its settings, g, t, and v or s, new or old."""
     memory = {name: parameter.relative(memory_family(name, old)) for name in c.network.optimizer.memory}
     t = LayerRef("t", c.network.n)
     return SimpleNamespace(**c.settings, **memory, g=parameter.relative(GRADIENT), t=t)
@@ -200,29 +199,40 @@ def remembered(name: str, p: str, c: Context, l: int, *index: Index) -> Expr:
     return formula
 
 
-def updated(move: Move, family: str, p: str, c: Context, l: int, *index: Index) -> Expr:
-    """A parameter's new value, or its change."""
+def new_value(move: Move, p: str, c: Context, l: int, *index: Index) -> Expr:
+    """A weight or a bias after the update, as p is "W" or "b"."""
     old = LayerRef(p, l, index)
     if p == "b" and not c.network.layers[l].trains_bias:
-        return old if family == NEW else Num(0)
+        return old
     sign, step = move(c.eta, c.network.optimizer.direction(optimizer_values(c, old)))
-    if family == NEW:
-        return Op(sign, old, step)
-    return -step if sign == "−" else step
+    return Op(sign, old, step)
+
+
+def change(move: Move, p: str, c: Context, l: int, *index: Index) -> Expr:
+    """What the update adds to it."""
+    new = new_value(move, p, c, l, *index)
+    if not isinstance(new, Op):
+        return Num(0)
+    return -new.right if new.symbol == "−" else new.right
 
 
 def updates(move: Move) -> dict[str, LayerFormula]:
-    """The formulas of the new weights and biases, and of their changes."""
-    return {family.format(p): partial(updated, move, family, p) for family in (NEW, CHANGE) for p in "Wb"}
+    """The formulas of the update, where each parameter moves in this way."""
+    return {
+        "W_new": partial(new_value, move, "W"),
+        "b_new": partial(new_value, move, "b"),
+        "W_change": partial(change, move, "W"),
+        "b_change": partial(change, move, "b"),
+    }
 
 
 FORMULAS: dict[str, LayerFormula] = {
     "z": weighted_sum,
     "a": activation,
-    "losses": example_loss,
+    "losses": example_loss,  # E, for each example
     "penalty": penalty,
-    "loss": cost,
-    "da": error,
+    "loss": cost,  # J
+    "da": dE_da,
     "slope": unit_slope,
     "delta": error_signal,
     "dW_example": weight_share,
@@ -263,7 +273,8 @@ def cross_entropy_from_z(c: Context, n: int) -> Expr:
     return c.over(n, (score + abs(score)) / 2 - target * score + ln(1 + exp(-abs(score))))
 
 
-def binary_error_from_z(c: Context, n: int, i: Index) -> Expr:
+def binary_dE_da_from_z(c: Context, n: int, i: Index) -> Expr:
+    """(1 − y)/(1 − a) − y/a, where a sigmoid has 1/a = 1 + exp(−z) and 1/(1 − a) = 1 + exp(z)."""
     return (1 - y(n, i)) * (1 + exp(z(n, i))) - y(n, i) * (1 + exp(-z(n, i)))
 
 
@@ -277,5 +288,5 @@ def stable_formula(network: Network, kind: str, l: int) -> LayerFormula | None:
     if kind == "losses" and network.cancels(l):
         return cross_entropy_from_z
     if kind == "da" and network.cancels(l) and not f.is_softmax:
-        return binary_error_from_z
+        return binary_dE_da_from_z
     return None

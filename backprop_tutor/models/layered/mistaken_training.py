@@ -4,14 +4,16 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...engine.arrays import Array, quietly
+from ...engine.array_helpers import Array, quietly
 from ...engine.backprop import forward
-from ...engine.descent import Algorithm, Data, Descent, Pass, State, predict
+from ...engine.batches import Data
+from ...engine.descent import Algorithm, Descent, State
+from ...engine.prediction import Pass, predict
 from ...graph.compiling import Function, plan
-from ...graph.graph import EditedGraph
-from .kinds import PARAMETER, name_of
+from ...graph.edits import EditedGraph
 from .network_graph import graph_of
 from .planting import Planting
+from .value_kinds import PARAMETER, name_of
 from .values import arrays_after, arrays_before, copy_of, forward_arrays, parameter_arrays, with_bias_column
 
 
@@ -31,7 +33,7 @@ class MistakenAlgorithm(Algorithm):
         self.planting = planting
 
     def graph(self, m: int) -> EditedGraph:
-        return graph_of(self.network, m).edited(self.planting.edit(m))
+        return self.planting.edit(m).applied_to(graph_of(self.network, m))
 
     @quietly
     def predict(self, theta: Array, x: Array, y: Array) -> Pass:

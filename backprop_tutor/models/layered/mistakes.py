@@ -18,21 +18,19 @@ from .formulas import (
     updates,
     weight_gradient,
 )
-from .kinds import LayerRef, W, a, b, da, db_sum, delta, dW_sum, y, z
-from .planting import (
-    Form,
-    LayerMistake,
+from .mistake_conditions import (
     after_the_first,
     anywhere,
     averaged,
     biased,
-    form,
     hidden,
     is_softmax,
     is_square,
     penalised,
     sloped,
 )
+from .planting import Form, LayerMistake, instead
+from .value_kinds import LayerRef, W, a, b, da, db_sum, delta, dW_sum, y, z
 
 
 def z_passed_on(c: Context, l: int, i: Index) -> Expr:
@@ -77,8 +75,8 @@ def stepped_weight(c: Context, l: int, i: Index) -> Expr:
 
 
 def sent_back(term: LayerFormula) -> Form:
-    """Another ∂E/∂a: the sum of this term over the units k of the layer above, which it is given as l."""
-    return form(da=lambda c, l, i: c.over(l + 1, term(c, l + 1, i)))
+    """The Form in which ∂E/∂a is the sum of another term, over the units k of the layer above."""
+    return instead(da=lambda c, l, i: c.over(l + 1, term(c, l + 1, i)))
 
 
 def one_path(k: int, units: int) -> Form:
@@ -88,7 +86,7 @@ def one_path(k: int, units: int) -> Form:
         unit = k % c.network.sizes[l + 1]
         return W(l + 1, unit, i) * delta(l + 1, unit)
 
-    return form(lambda network, l: network.sizes[l + 1] >= units, da=error)
+    return instead(lambda network, l: network.sizes[l + 1] >= units, da=error)
 
 
 CATALOGUE = (
@@ -98,7 +96,7 @@ CATALOGUE = (
         caption="z = W a",
         hint="Add each unit's bias before the activation: $z = W a + b$.",
         where=biased,
-        forms=[form(z=lambda c, l, i: c.over(l - 1, W(l, i, "k") * a(l - 1, "k")))],
+        forms=[instead(z=lambda c, l, i: c.over(l - 1, W(l, i, "k") * a(l - 1, "k")))],
     ),
     LayerMistake(
         "activation-left-out",
@@ -107,9 +105,9 @@ CATALOGUE = (
         hint="Apply the activation function first. The next layer receives $a = f(z)$, never $z$.",
         where=anywhere,
         forms=[
-            form(after_the_first, z=z_passed_on),
-            form(after_the_first, z=z_passed_on, dW_example=z_in_gradient),
-            form(hidden, a=lambda c, l, i: z(l, i), slope=slope_from_z),
+            instead(after_the_first, z=z_passed_on),
+            instead(after_the_first, z=z_passed_on, dW_example=z_in_gradient),
+            instead(hidden, a=lambda c, l, i: z(l, i), slope=slope_from_z),
         ],
     ),
     LayerMistake(
@@ -142,8 +140,8 @@ CATALOGUE = (
         hint="$δ = ŷ − y$ holds for a cross-entropy only. With a squared error, multiply by $f′(z)$.",
         where=lambda network, l: l == network.n and not network.cancels(l),
         forms=[
-            form(delta=no_slope),
-            form(
+            instead(delta=no_slope),
+            instead(
                 lambda network, l: network.loss.factor == 1 and network.f[l].name != "linear",
                 delta=lambda c, l, i: a(l, i) - y(l, i),
             ),
@@ -155,7 +153,7 @@ CATALOGUE = (
         caption="δ = (ŷ − y) ⊙ ŷ ⊙ (1 − ŷ)",
         hint="With a cross-entropy the slope cancels against $∂E/∂ŷ$, so $δ = ŷ − y$ and nothing more.",
         where=Network.cancels,
-        forms=[form(delta=lambda c, l, i: (a(l, i) - y(l, i)) * a(l, i) * (1 - a(l, i)))],
+        forms=[instead(delta=lambda c, l, i: (a(l, i) - y(l, i)) * a(l, i) * (1 - a(l, i)))],
     ),
     LayerMistake(
         "softmax-diagonal",
@@ -163,7 +161,7 @@ CATALOGUE = (
         caption="δ = ∂E/∂ŷ ⊙ ŷ ⊙ (1 − ŷ)",
         hint="Each score moves every output. Use $δᵢ = ŷᵢ · (∂E/∂ŷᵢ − Σₖ ŷₖ · ∂E/∂ŷₖ)$.",
         where=is_softmax,
-        forms=[form(delta=lambda c, l, i: da(l, i) * a(l, i) * (1 - a(l, i)))],
+        forms=[instead(delta=lambda c, l, i: da(l, i) * a(l, i) * (1 - a(l, i)))],
     ),
     LayerMistake(
         "hidden-slope-left-out",
@@ -171,7 +169,7 @@ CATALOGUE = (
         caption="δ⁽ˡ⁾ = W⁽ˡ⁺¹⁾ᵀ δ⁽ˡ⁺¹⁾",
         hint="The error passes back through the activation too: multiply by $f′(z)$ of the hidden unit.",
         where=hidden,
-        forms=[form(delta=no_slope)],
+        forms=[instead(delta=no_slope)],
     ),
     LayerMistake(
         "raw-error-sent-back",
@@ -179,7 +177,7 @@ CATALOGUE = (
         caption="∂E/∂a⁽ˡ⁾ = W⁽ˡ⁺¹⁾ᵀ ∂E/∂a⁽ˡ⁺¹⁾",
         hint="Send back $δ$, which includes the slope of the layer above, and not $∂E/∂a$.",
         where=hidden,
-        forms=[sent_back(lambda c, l, i: W(l, "k", i) * da(l, "k"))],
+        forms=[sent_back(lambda c, above, i: W(above, "k", i) * da(above, "k"))],
     ),
     LayerMistake(
         "slope-of-activation",
@@ -188,7 +186,7 @@ CATALOGUE = (
         hint="The slope is $f′(z)$. For a sigmoid that is $σ(z) · (1 − σ(z))$, or $a · (1 − a)$ with no "
         "further $σ$.",
         where=sloped,
-        forms=[form(slope=lambda c, l, i: c.f_prime(l, a(l, i)))],
+        forms=[instead(slope=lambda c, l, i: c.f_prime(l, a(l, i)))],
     ),
     LayerMistake(
         "slope-formula-on-z",
@@ -196,7 +194,7 @@ CATALOGUE = (
         caption="slope = z · (1 − z), or 1 − z²",
         hint="$a · (1 − a)$ and $1 − a²$ take the activation $a = f(z)$, not $z$.",
         where=lambda network, l: sloped(network, l) and network.f[l].by_hand is not None,
-        forms=[form(slope=lambda c, l, i: c.network.f[l].by_hand(z(l, i)))],
+        forms=[instead(slope=lambda c, l, i: c.network.f[l].by_hand(z(l, i)))],
     ),
     LayerMistake(
         "sigmoid-slope-everywhere",
@@ -205,7 +203,7 @@ CATALOGUE = (
         hint="Each activation has its own slope: $1 − a²$ for tanh, 0 or 1 for ReLU, and 1 for a "
         "linear unit.",
         where=lambda network, l: sloped(network, l) and network.f[l].name != "sigmoid",
-        forms=[form(slope=lambda c, l, i: a(l, i) * (1 - a(l, i)))],
+        forms=[instead(slope=lambda c, l, i: a(l, i) * (1 - a(l, i)))],
     ),
     LayerMistake(
         "tanh-slope-plus",
@@ -213,7 +211,7 @@ CATALOGUE = (
         caption="slope = 1 + a²",
         hint="The slope of tanh is $1 − a²$. The plus sign belongs to tan.",
         where=lambda network, l: network.f[l].name == "tanh",
-        forms=[form(slope=lambda c, l, i: 1 + a(l, i) ** 2)],
+        forms=[instead(slope=lambda c, l, i: 1 + a(l, i) ** 2)],
     ),
     LayerMistake(
         "relu-mask-always-on",
@@ -222,7 +220,7 @@ CATALOGUE = (
         caption="slope = 1 if a ≥ 0",
         hint="Test $z > 0$. A unit whose output is 0 has slope 0.",
         where=lambda network, l: network.f[l].name == "relu",
-        forms=[form(slope=lambda c, l, i: Num(1))],
+        forms=[instead(slope=lambda c, l, i: Num(1))],
     ),
     LayerMistake(
         "gradient-for-weights",
@@ -230,7 +228,7 @@ CATALOGUE = (
         caption="∂E/∂a⁽ˡ⁾ = (∂E/∂W⁽ˡ⁺¹⁾)ᵀ δ⁽ˡ⁺¹⁾",
         hint="The error goes back through the same weights that the signal came forward through.",
         where=hidden,
-        forms=[sent_back(lambda c, l, i: W(l, "k", i).of("dW") * delta(l, "k"))],
+        forms=[sent_back(lambda c, above, i: W(above, "k", i).of("dW") * delta(above, "k"))],
     ),
     LayerMistake(
         "untransposed-weights",
@@ -238,7 +236,7 @@ CATALOGUE = (
         caption="∂E/∂a⁽ˡ⁾ = W⁽ˡ⁺¹⁾ δ⁽ˡ⁺¹⁾",
         hint="A hidden unit collects along the weights that leave it: a column of $W$, not a row.",
         where=lambda network, l: l < network.n and is_square(network, l + 1),
-        forms=[sent_back(lambda c, l, i: W(l, i, "k") * delta(l, "k"))],
+        forms=[sent_back(lambda c, above, i: W(above, i, "k") * delta(above, "k"))],
     ),
     LayerMistake(
         "one-path-only",
@@ -250,7 +248,7 @@ CATALOGUE = (
             one_path(0, units=2),
             one_path(-1, units=2),
             one_path(1, units=3),
-            form(
+            instead(
                 lambda network, l: network.sizes[l + 1] >= network.sizes[l] > 1,
                 da=lambda c, l, i: W(l + 1, i, i) * delta(l + 1, i),
             ),
@@ -262,7 +260,7 @@ CATALOGUE = (
         caption="∂E/∂a⁽ˡ⁾ = (new W⁽ˡ⁺¹⁾)ᵀ δ⁽ˡ⁺¹⁾",
         hint="Find every gradient with the old weights. Update only when the backward pass is complete.",
         where=hidden,
-        forms=[sent_back(lambda c, l, i: stepped_weight(c, l, i) * delta(l, "k"))],
+        forms=[sent_back(lambda c, above, i: stepped_weight(c, above, i) * delta(above, "k"))],
     ),
     LayerMistake(
         "wrong-delta-dropped",
@@ -271,7 +269,7 @@ CATALOGUE = (
         caption="∂E/∂a = Θᵀδ without its last entry",
         hint="The bias is column 0 of $Θ$, so drop the first entry of $Θᵀδ$.",
         where=lambda network, l: l < network.n and biased(network, l + 1),
-        forms=[sent_back(lambda c, l, i: LayerRef("Theta", l, ("k", i)) * delta(l, "k"))],
+        forms=[sent_back(lambda c, above, i: LayerRef("Theta", above, ("k", i)) * delta(above, "k"))],
     ),
     LayerMistake(
         "input-factor-left-out",
@@ -279,7 +277,7 @@ CATALOGUE = (
         caption="∂E/∂Wᵢⱼ = δᵢ",
         hint="Multiply $δ$ by the activation at the other end of the weight: $∂E/∂Wᵢⱼ = δᵢ · aⱼ$.",
         where=anywhere,
-        forms=[form(dW_example=lambda c, l, i, j: delta(l, i))],
+        forms=[instead(dW_example=lambda c, l, i, j: delta(l, i))],
     ),
     LayerMistake(
         "z-for-a",
@@ -287,7 +285,7 @@ CATALOGUE = (
         caption="∂E/∂W⁽ˡ⁾ = δ⁽ˡ⁾ z⁽ˡ⁻¹⁾ᵀ",
         hint="A weight multiplies $a$ of the layer before, so its gradient is $δ · a$.",
         where=after_the_first,
-        forms=[form(dW_example=z_in_gradient)],
+        forms=[instead(dW_example=z_in_gradient)],
     ),
     LayerMistake(
         "transposed-gradient",
@@ -295,7 +293,7 @@ CATALOGUE = (
         caption="∂E/∂W = a δᵀ",
         hint="Row $i$ of the gradient belongs to unit $i$: $∂E/∂Wᵢⱼ = δᵢ · aⱼ$.",
         where=is_square,
-        forms=[form(dW_example=lambda c, l, i, j: a(l - 1, i) * delta(l, j))],
+        forms=[instead(dW_example=lambda c, l, i, j: a(l - 1, i) * delta(l, j))],
     ),
     LayerMistake(
         "sum-not-mean",
@@ -303,7 +301,7 @@ CATALOGUE = (
         caption="∂J/∂W = Σ ∂E/∂W",
         hint="The cost is a mean over the batch, so divide the summed gradient by $m$.",
         where=averaged,
-        forms=[form(dW=weights_summed, db=lambda c, l, i: db_sum(l, i))],
+        forms=[instead(dW=weights_summed, db=lambda c, l, i: db_sum(l, i))],
     ),
     LayerMistake(
         "mean-twice",
@@ -312,7 +310,7 @@ CATALOGUE = (
         hint="Divide by $m$ once: either inside $δ$ or in the gradient, not in both.",
         where=averaged,
         forms=[
-            form(
+            instead(
                 dW=lambda c, l, i, j: c.plus_decay(dW_sum(l, i, j) / c.batch_size**2, W(l, i, j)),
                 db=lambda c, l, i: db_sum(l, i) / c.batch_size**2,
             )
@@ -325,7 +323,7 @@ CATALOGUE = (
         hint="Add to the accumulator: `+=`, not `=`.",
         where=lambda network, l: network.examples > 1,
         forms=[
-            form(
+            instead(
                 dW_sum=lambda c, l, i, j: LayerRef("dW_example", l, (i, j)).for_example(c.m - 1),
                 db_sum=lambda c, l, i: delta(l, i).for_example(c.m - 1),
             )
@@ -339,8 +337,8 @@ CATALOGUE = (
         "the units.",
         where=lambda network, l: network.layers[l].bias in ("trained", "frozen") and network.sizes[l] > 1,
         forms=[
-            form(db_example=lambda c, l, i: c.over(l, delta(l, "k"))),
-            form(db_example=lambda c, l, i: c.over(l, delta(l, "k")) / c.network.sizes[l]),
+            instead(db_example=lambda c, l, i: c.over(l, delta(l, "k"))),
+            instead(db_example=lambda c, l, i: c.over(l, delta(l, "k")) / c.network.sizes[l]),
         ],
     ),
     LayerMistake(
@@ -351,9 +349,9 @@ CATALOGUE = (
         hint="Treat the biases and the weights alike: both are means, or both are sums.",
         where=lambda network, l: biased(network, l) and network.examples > 1,
         forms=[
-            form(db=lambda c, l, i: db_sum(l, i) if c.network.mean else db_sum(l, i) / c.batch_size),
-            form(averaged, dW=weights_summed),
-            form(
+            instead(db=lambda c, l, i: db_sum(l, i) if c.network.mean else db_sum(l, i) / c.batch_size),
+            instead(averaged, dW=weights_summed),
+            instead(
                 lambda network, l: not network.mean,
                 dW=lambda c, l, i, j: c.plus_decay(dW_sum(l, i, j) / c.batch_size, W(l, i, j)),
             ),
@@ -365,7 +363,7 @@ CATALOGUE = (
         caption="∂J/∂b = (1/m) Σ δ + (λ/m) b",
         hint="The penalty covers the weights only. Leave the biases, column 0 of $Θ$, out of it.",
         where=lambda network, l: penalised(network, l) and biased(network, l),
-        forms=[form(db=lambda c, l, i: c.plus_decay(c.mean(db_sum(l, i)), b(l, i)))],
+        forms=[instead(db=lambda c, l, i: c.plus_decay(c.mean(db_sum(l, i)), b(l, i)))],
     ),
     LayerMistake(
         "penalty-not-divided",
@@ -374,7 +372,7 @@ CATALOGUE = (
         hint="A penalty of $(λ/2m) Σ W²$ has the gradient $(λ/m) W$. Some course notes "
         "print $λ Θ$ by mistake.",
         where=lambda network, l: penalised(network, l) and network.penalty_form == "lambda/2m",
-        forms=[form(dW=lambda c, l, i, j: c.mean(dW_sum(l, i, j)) + c.lam * W(l, i, j))],
+        forms=[instead(dW=lambda c, l, i, j: c.mean(dW_sum(l, i, j)) + c.lam * W(l, i, j))],
     ),
     LayerMistake(
         "penalty-left-out",
@@ -382,7 +380,7 @@ CATALOGUE = (
         caption="∂J/∂W = (1/m) Σ ∂E/∂W",
         hint="Add the penalty's own gradient to each weight's: $(λ/m) W$ for a penalty of $(λ/2m) Σ W²$.",
         where=penalised,
-        forms=[form(dW=lambda c, l, i, j: c.mean(dW_sum(l, i, j)))],
+        forms=[instead(dW=lambda c, l, i, j: c.mean(dW_sum(l, i, j)))],
     ),
     LayerMistake(
         "penalty-doubled",
@@ -390,7 +388,7 @@ CATALOGUE = (
         caption="∂J/∂W = (1/m) Σ ∂E/∂W + 2 (λ/m) W",
         hint="The 2 that comes down from $W²$ cancels the ½ in the penalty. Count it once.",
         where=penalised,
-        forms=[form(dW=lambda c, l, i, j: c.plus_decay(c.mean(dW_sum(l, i, j)), 2 * W(l, i, j)))],
+        forms=[instead(dW=lambda c, l, i, j: c.plus_decay(c.mean(dW_sum(l, i, j)), 2 * W(l, i, j)))],
     ),
     LayerMistake(
         "uphill-update",
@@ -415,7 +413,7 @@ CATALOGUE = (
         hint="Set the accumulated gradients to 0 before each backward pass.",
         where=anywhere,
         forms=[
-            form(
+            instead(
                 dW=lambda c, l, i, j: W(l, i, j).of("dW_old") + weight_gradient(c, l, i, j),
                 db=lambda c, l, i: b(l, i).of("db_old") + bias_gradient(c, l, i),
             )

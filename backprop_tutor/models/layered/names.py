@@ -9,9 +9,9 @@ from ...graph.expressions import Call, Expr, Index, Op, Ref, with_children
 from ...notation.names import Name, Names, bracketed, standard_name
 from ...notation.spans import Span, symbol_span
 from ...notation.symbols import Maths, Symbol
-from .kinds import FAMILIES, KINDS, LayerRef, in_every_layer, in_layers, with_number
 from .notations import NOTATIONS, STANDARD, Notation
 from .symbols import compose, template
+from .value_kinds import FAMILIES, KINDS, LayerRef, in_every_layer, in_layers, with_number
 
 # A notation's letter for one of these is used in sentences and rules too.
 IN_SENTENCES = ("z", "a", "delta", "y", "losses", "loss", "rate")

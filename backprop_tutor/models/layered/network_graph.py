@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 from ...engine.network import Network
 from ...graph.expressions import Expr, Index, substitute
 from ...graph.graph import Graph
-from ...graph.quantities import Chain, Definition, Formula, Quantity
+from ...graph.quantities import Chain, Definition, EntryRule, Quantity
 from .formulas import FORMULAS, Context, LayerFormula, stable_formula
-from .kinds import AFTERWARDS, CHANGE, KINDS, NEW, PARAMETER, SHARE, LayerRef, absence, shape
+from .value_kinds import AFTERWARDS, CHANGE, KINDS, NEW, PARAMETER, SHARE, LayerRef, absence, shape
 
 GIVEN = ("W", "b", "Theta", "dW_old", "db_old", "vW_old", "vb_old", "sW_old", "sb_old")
 FORWARD = ("z", "a")
@@ -46,14 +46,14 @@ def after_update(ref: LayerRef) -> LayerRef:
     return ref.of(new) if ref.layer and new in KINDS else ref
 
 
-def in_second_pass(formula: Formula, *index: Index) -> Expr:
+def in_second_pass(formula: EntryRule, *index: Index) -> Expr:
     return substitute(formula(*index), after_update)
 
 
 def definition_of(c: Context, ref: LayerRef, usual: LayerFormula, stable: LayerFormula | None) -> Definition:
     """These formulas, tied to ref's layer, and to the new parameters if it belongs to the second pass."""
 
-    def tied(formula: LayerFormula) -> Formula:
+    def tied(formula: LayerFormula) -> EntryRule:
         in_layer = partial(formula, c, ref.layer)
         return partial(in_second_pass, in_layer) if ref.kind in AFTERWARDS else in_layer
 
@@ -62,10 +62,9 @@ def definition_of(c: Context, ref: LayerRef, usual: LayerFormula, stable: LayerF
 
 def place_in_chain(network: Network, ref: LayerRef) -> Chain:
     """A path starts from ∂E/∂ŷ, or from the output's δ where that is no product with a slope."""
-    if ref.layer == network.n:
-        has_slope = not network.cancels(ref.layer) and not network.f[ref.layer].is_softmax
-        if ref.kind == "da" or (ref.kind == "delta" and not has_slope):
-            return "start"
+    starts = ("da",) if network.has_output_slope else ("da", "delta")
+    if ref.layer == network.n and ref.kind in starts:
+        return "start"
     return "link" if ref.kind in ("da", "delta") or ref.family == SHARE else ""
 
 

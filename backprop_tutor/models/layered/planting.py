@@ -1,55 +1,18 @@
-"""What a layered network's mistake is, where it can be made, and how it becomes an Edit of the Graph."""
+"""A layered network's mistake, planted in some of its layers as an Edit of its Graph."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...engine.network import Network
+from ...graph.edits import Edit, Mistake
 from ...graph.expressions import Ref
-from ...graph.graph import Edit, Mistake
 from .formulas import Context, LayerFormula
-from .kinds import AFTERWARDS, LayerRef, absence
+from .mistake_conditions import Where, anywhere
 from .network_graph import definition_of
+from .value_kinds import AFTERWARDS, LayerRef, absence
 
-Where = Callable[[Network, int], bool]  # whether a mistake can be made in layer l
 MOST_LAYERS_ALONE = 12  # a deeper network has a mistake tried alone in its first and last layers only
-
-
-def anywhere(network: Network, l: int) -> bool:
-    return True
-
-
-def hidden(network: Network, l: int) -> bool:
-    return l < network.n
-
-
-def after_the_first(network: Network, l: int) -> bool:
-    return l > 1
-
-
-def biased(network: Network, l: int) -> bool:
-    return network.layers[l].has_bias
-
-
-def sloped(network: Network, l: int) -> bool:
-    """Whether the layer's δ is a product with its slope."""
-    return not network.f[l].is_softmax and not network.cancels(l)
-
-
-def is_softmax(network: Network, l: int) -> bool:
-    return network.f[l].is_softmax
-
-
-def is_square(network: Network, l: int) -> bool:
-    return network.sizes[l] == network.sizes[l - 1] > 1
-
-
-def averaged(network: Network, l: int) -> bool:
-    return network.mean and network.examples > 1
-
-
-def penalised(network: Network, l: int) -> bool:
-    return network.c > 0
 
 
 class Form(NamedTuple):
@@ -60,8 +23,8 @@ class Form(NamedTuple):
     stable: Mapping[str, LayerFormula] = {}  # for a formula that fails where an output rounds to 0 or 1
 
 
-def form(where: Where = anywhere, **formulas: LayerFormula) -> Form:
-    """The Form with these formulas, as in form(delta=lambda c, l, i: da(l, i))."""
+def instead(where: Where = anywhere, **formulas: LayerFormula) -> Form:
+    """The Form with these formulas in place of the right ones, as in instead(delta=no_slope)."""
     return Form(formulas, where)
 
 

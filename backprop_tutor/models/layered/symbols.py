@@ -5,8 +5,8 @@ from functools import cache
 
 from ...notation.markup import Template, fill
 from ...notation.symbols import Maths, Symbol
-from .kinds import AFTERWARDS, FAMILIES, KINDS
 from .notations import Notation
+from .value_kinds import AFTERWARDS, FAMILIES, KINDS
 
 Filled = Callable[[str, str], Symbol]  # from a template's key and a role, the template with its slots filled
 read_template = cache(Template)

@@ -15,9 +15,9 @@ from ...notation.digits import count
 from ...notation.names import Name, as_typed
 from ...notation.print_ascii import to_ascii
 from ...notation.symbols import Maths, Symbol
-from .kinds import FAMILIES, KINDS, UNNAMED, LayerRef, absence, in_every_layer, shape
 from .notations import NOTATIONS, Notation
 from .symbols import compose, in_family, template
+from .value_kinds import FAMILIES, KINDS, UNNAMED, LayerRef, absence, in_every_layer, shape
 
 if TYPE_CHECKING:
     from .names import LayerNames

@@ -5,12 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.arrays import Array
-from ...engine.descent import Data, State
+from ...engine.array_helpers import Array
+from ...engine.batches import Data
+from ...engine.descent import State
 from ...engine.network import ByLayer, Network
-from ...engine.recording import Recording
+from ...engine.recorded_update import Recording
 from ...graph.values import Values
-from .kinds import (
+from .network_graph import graph_of
+from .value_kinds import (
     AFTERWARDS,
     CHANGE,
     GRADIENT,
@@ -25,7 +27,6 @@ from .kinds import (
     memory_family,
     name_of,
 )
-from .network_graph import graph_of
 
 # What JSON and the Python API give, in their order.
 PUBLIC = (

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import EPSILON, Array, quietly
-from .descent import Pass, predict
+from .array_helpers import EPSILON, Array, quietly
 from .network import Network
+from .prediction import Pass, predict
 
 BIAS = -1  # in place of a weight's column
 CHUNK = 32_768  # values in flight at once: more would fall out of the processor's cache
@@ -76,9 +76,9 @@ class Probe:
             for start in range(0, len(chosen), size):
                 part = chosen[start : start + size]
                 change[part], crossed[part] = self.move_units(l, p.row[part], inputs[p.column[part]])
-        if network.c:
+        if network.penalty_factor:
             w = pick(unmoved.W, unmoved.b, p)
-            change += network.c * ((w + step) ** 2 - w**2) * (p.column != BIAS)
+            change += network.penalty_factor * ((w + step) ** 2 - w**2) * (p.column != BIAS)
         return change, crossed
 
     def move_units(self, l: int, rows: Array, shift: Array) -> tuple[Array, Array]:

@@ -42,7 +42,7 @@ def refuse_idle_bug(session: Session) -> None:
 
 def state_after(session: Session, updates: int) -> State:
     """The State that so many updates of training reach."""
-    from ..engine.training import Training
+    from ..engine.training_run import Training
 
     training = Training(session.algorithm, session.scenario.data, session.state, updates, points=1)
     while not training.ending:

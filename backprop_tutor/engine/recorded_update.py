@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, T, dot, quietly
+from .array_helpers import Array, T, dot, quietly
 from .backprop import backward, gradients
-from .descent import Data, Descent, Pass, State, predict
+from .batches import Data
+from .descent import Descent, State
 from .network import ByLayer, Network
+from .prediction import Pass, predict
 
 
 class Recording:

@@ -7,7 +7,7 @@ from math import log10
 
 import numpy as np
 
-from ..engine.arrays import Array
+from ..engine.array_helpers import Array
 from ..graph.expressions import Ref
 from ..graph.values import Values
 from ..models.slips import SLIPS

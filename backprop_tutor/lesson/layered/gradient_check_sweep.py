@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...document import Block, Plot, Series, note, rules, say, table
-from ...engine.arrays import Array
-from ...engine.finite_differences import Probe
+from ...engine.array_helpers import Array
 from ...engine.gradcheck import Check, sweep
+from ...engine.nudged_costs import Probe
 from ...graph.expressions import Ref
 from ...notation.digits import show
 from ...notation.spans import figure

@@ -45,8 +45,8 @@ def column_of_ones(size: int, axes: int) -> Array:
     return np.ones((size, 1, 1)[:axes])
 
 
-def sum_of_columns(A: Array) -> Array:
-    """One column that adds up all of A's, for each run. A product with ones is quicker than `sum`."""
+def sum_over_examples(A: Array) -> Array:
+    """A's columns added together, for each run. A product with ones is quicker than `sum`."""
     return dot(A, column_of_ones(A.shape[1], A.ndim))
 
 

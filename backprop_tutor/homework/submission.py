@@ -19,7 +19,7 @@ from ..marking.verdicts import Judgement
 from ..notation.names import standard_name
 from ..notation.symbols import Letters
 from . import feedback
-from .answer_table import answer_figures, handed_in_as
+from .verdict_table import answer_figures, handed_in_as
 
 MOST_EXAMPLES_TRIED = 16  # a larger batch is not searched for the example that the work was done on
 MOST_SECONDS = 3600

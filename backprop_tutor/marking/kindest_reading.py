@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.arrays import quietly
+from ..engine.array_helpers import quietly
 from ..graph.expressions import Ref
-from .agreement import Fit
 from .answers import Answers
 from .conventions import by_convention
 from .exercise import Exercise
 from .precision import Habit, Precision, habit_of, letter_of, snaps, two_figures, without_padding
+from .sheet_fit import Fit
 
 MOST_BY_HAND = 5000  # products in one pass; a program does more, and does not round them
 COPIED = ("weight", "bias", "activation")  # the roles of starting values that are read off a screen

@@ -7,9 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from .arrays import Array
-from .descent import Algorithm, Data, Pass, State, start
+from .array_helpers import Array
+from .batches import Data
+from .descent import Algorithm, State, start
 from .network import Network
+from .prediction import Pass
 from .time_estimates import pass_seconds, update_seconds
 
 Progress = Callable[[float], object]
