@@ -181,7 +181,7 @@ class Lesson:
     ) -> TrainingResult:
         """Train for the scenario's epochs, or for these; with `restarts`, from that many fresh starts."""
         from .lesson.training import restarts as many
-        from .lesson.training.trained import train
+        from .lesson.training.scored_run import train
 
         session = self.session if epochs is None else self.session.with_key(f"training.epochs={epochs}")
         if restarts is None:
@@ -202,7 +202,7 @@ class Lesson:
     def compare(self, key: str, values: Iterable[object], progress: "Progress | None" = None) -> Result:
         """Train once for each value of a key, from the same start."""
         from .lesson.training.report import comparison
-        from .lesson.training.trained import train
+        from .lesson.training.scored_run import train
 
         values = list(values)
         labels = list(map(str, values))
@@ -236,7 +236,7 @@ class Lesson:
 
         A .py file runs in a child process, with a time limit. A function runs here, without one.
         """
-        from .homework.submission import mark_code, mark_sheet, sheet_options
+        from .homework.mark_submission import mark_code, mark_sheet, sheet_options
         from .marking.layered_exercise import exercise_of
         from .marking.sheets import AnswerSheet, from_arrays, read_sheet
 

@@ -113,7 +113,7 @@ class TrainingResult(Result):
         from .lesson.training.advice import advice_figures
         from .lesson.training.findings import findings
         from .lesson.training.report import recall_by_class, report, summary
-        from .lesson.training.trained import Trained
+        from .lesson.training.scored_run import Trained
         from .lesson.training.trials import Trials, try_remedies
 
         self.run = run = Trained(session, training)

@@ -17,7 +17,7 @@ from backprop_tutor.graph.graph import Graph
 from backprop_tutor.graph.paths import path_count, paths
 from backprop_tutor.graph.quantities import Definition, Quantity
 from backprop_tutor.graph.values import Values
-from backprop_tutor.homework.submission import mark_sheet
+from backprop_tutor.homework.mark_submission import mark_sheet
 from backprop_tutor.lesson.explain import Explanation
 from backprop_tutor.lesson.pen import Pen
 from backprop_tutor.marking.exercise import Exercise

@@ -12,8 +12,8 @@ from networks import wide_scenario
 from backprop_tutor import load
 from backprop_tutor.cli.stepper import as_keys
 from backprop_tutor.models.layered.notations import NOTATIONS
-from backprop_tutor.render.layout import Layout
 from backprop_tutor.render.terminal import plain
+from backprop_tutor.render.text_layout import Layout
 from backprop_tutor.scenario.locating import COURSE
 
 pexpect, pyte, termios = map(pytest.importorskip, ("pexpect", "pyte", "termios"))

@@ -6,11 +6,11 @@ from contextlib import suppress
 from ..api import Lesson
 from ..document import literal
 from ..lesson.training.report import curves_of, loss_plot, picture
-from ..lesson.training.trained import Trained, train
+from ..lesson.training.scored_run import Trained, train
 from ..notation.digits import percent, show
 from ..notation.spans import Span
-from ..render.layout import Layout
 from ..render.line_breaks import gap, width_of
+from ..render.text_layout import Layout
 from ..results import TrainingResult
 from .screen import Screen, full_screen
 from .stepper import Stepper

@@ -49,7 +49,7 @@ def check(
     run yourself.
     """
     from ..api import Lesson
-    from ..homework.submission import sheet_options
+    from ..homework.mark_submission import sheet_options
     from ..lesson.open_session import open_session
     from ..lesson.options import Options
     from ..marking.sheets import read_sheet

@@ -15,9 +15,9 @@ from rich.control import Control
 
 from ..notation.spans import Line, Span
 from ..render.colour import Terminal, segments
-from ..render.layout import Layout
 from ..render.line_breaks import width_of
 from ..render.terminal import layout_for
+from ..render.text_layout import Layout
 
 # Named keys, as Unix terminals and Windows send them.
 NAMES = {

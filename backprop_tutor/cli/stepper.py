@@ -17,8 +17,8 @@ from ..lesson.topics import topic
 from ..models.layered.notations import NOTATIONS
 from ..models.layered.value_kinds import LayerRef
 from ..notation.spans import Line, Span
-from ..render.layout import Layout
 from ..render.pages import Page, pages
+from ..render.text_layout import Layout
 from ..scenario.overrides import is_key
 from .screen import Screen
 

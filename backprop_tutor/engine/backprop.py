@@ -5,13 +5,16 @@
     dW, db = gradients(network, W, a, delta)
     update(theta, eta, network.pack(dW, db))
 
-The input is layer 0 and the output is layer n, and z[2] is z⁽²⁾. It has a row for each unit and a column for
-each example, so one matrix product serves a whole batch. W[l] has a row for each unit of layer l, and a
-column for each unit of the layer before. dot(A, B) is the matrix product, T(A) the transpose, and * is ⊙.
+W, b, z, a and delta are dicts by layer: z[2] is z⁽²⁾. The input is layer 0, and the output is layer n.
+Each z, a and δ has a row for each unit and a column for each example, so one matrix product serves a whole
+batch. W[l] has a row for each unit of layer l, and a column for each unit of the layer before.
 
-E is the loss of one example, and J the cost of the batch. BP1 to BP4 are the four equations in chapter 2 of
-Nielsen's Neural Networks and Deep Learning, which writes C for both, L for n, and nabla_w for dW.
-A first reading can skip each line that is marked as an extra.
+dot(A, B) is A @ B and T(A) is A.T, made to work on a stack of networks too, and * is ⊙. f is a layer's
+activation function, such as σ, and f.slope is f′. E is the loss of one example, and J the cost of the batch.
+
+BP1 to BP4 are the four equations in chapter 2 of Nielsen's Neural Networks and Deep Learning. He counts the
+input as layer 1, and writes C for both E and J, L for n, and nabla_w for dW.
+A first reading can skip each branch that is marked as an extra.
 """
 
 from .array_helpers import Array, T, dot, sum_over_examples, without_noise
@@ -34,14 +37,14 @@ def forward(network: Network, W: ByLayer, b: ByLayer, x: Array) -> tuple[ByLayer
 def output_delta(network: Network, z: Array, a: Array, y: Array) -> Array:
     """The error signal δ = ∂E/∂z of the output layer, from that layer's z and a, and the targets y.
 
-    A slope f′ and a loss are given both z and a, since some are simpler, or more exact, in terms of each.
+    f.slope is given a as well as z, since σ′(z) is a·(1 − a).
     """
     f = network.layers[network.n].activation
     delta: Array
-    if network.has_output_slope:
+    if network.has_output_slope:  # the usual case, such as a sigmoid with a squared error
         dE_da = network.loss.derivative(z, a, y)
         delta = dE_da * f.slope(z, a)  # BP1
-    elif network.loss.partner:  # Extra: with a cross-entropy, the two factors of BP1 cancel down to this.
+    elif network.loss.is_cross_entropy:  # Extra: there the two factors of BP1 cancel down to this.
         delta = a - y
     else:  # Extra: each z moves every output of a softmax, so δᵢ = aᵢ·(∂E/∂aᵢ − Σₖ aₖ·∂E/∂aₖ).
         dE_da = network.loss.derivative(z, a, y)
@@ -62,7 +65,7 @@ def backward(network: Network, W: ByLayer, z: ByLayer, a: ByLayer, y: Array) -> 
 
 def gradients(network: Network, W: ByLayer, a: ByLayer, delta: ByLayer) -> tuple[ByLayer, ByLayer]:
     """∂J/∂W and ∂J/∂b of every layer: the mean of the gradients of the batch's m examples."""
-    one_over_m = network.one_over_m(a[0])
+    one_over_m = network.one_over_m(a[0])  # a[0] has m columns
     dW = {}
     db = {}
     for l, layer in network.layers.items():
@@ -80,7 +83,9 @@ def gradients(network: Network, W: ByLayer, a: ByLayer, delta: ByLayer) -> tuple
 def update(theta: Array, eta: Array, gradient: Array) -> None:
     """Take one step downhill: θ ← θ − η·∂J/∂θ.
 
-    θ is every W and b, end to end in one vector. W[l] and b[l] are views of it, so they change with it.
+    This is `W[l] -= eta * dW[l]` and `b[l] -= eta * db[l]` for every layer at once, since θ is one vector
+    of which each W[l] and b[l] is a slice, and `pack` lays out their gradients in the same way.
+
     η is given for each entry, so that a frozen bias can have 0. An optimizer such as momentum passes a
     direction of its own for the gradient.
     """
@@ -92,6 +97,6 @@ def cost(network: Network, W: ByLayer, z: ByLayer, a: ByLayer, y: Array) -> tupl
     n = network.n
     E = network.loss.terms(z[n], a[n], y).sum(axis=0)  # over the outputs
     penalty = network.penalty(W)  # Extra: it is 0 unless the scenario asks for regularization.
-    m = network.divisor(y)  # the number of examples, or 1 where J is their sum
-    J = E.sum(axis=0) / m + penalty
+    m = network.divisor(y)  # y has m columns; a scenario can ask for a sum, and then this is 1
+    J = E.sum(axis=0) / m + penalty  # over the examples
     return E, penalty, J

@@ -24,6 +24,10 @@ class Loss(NamedTuple):
     cancellation: str = ""  # that product, written out
     aliases: tuple[str, ...] = ()
 
+    @property
+    def is_cross_entropy(self) -> bool:
+        return self.partner is not None
+
 
 def binary_cross_entropy(z: Array, a: Array, y: Array) -> Array:
     """−[y ln a + (1 − y) ln(1 − a)], written in z so that it stays right where a rounds to 0 or 1."""

@@ -103,7 +103,7 @@ class Network:
 
     def cancels(self, l: int) -> bool:
         """Whether the slope of layer l cancels against the loss, as a cross-entropy's output does."""
-        return l == self.n and self.loss.partner is not None
+        return l == self.n and self.loss.is_cross_entropy
 
     def divisor(self, batch: Array) -> int:
         """What J divides by: the m examples in these columns, or 1 where J is a sum."""

@@ -17,9 +17,9 @@ from ..marking.sheets import AnswerSheet, read_sheet
 from ..notation.digits import count, percent
 from ..notation.spans import Span, figure
 from ..render.formats import FORMATS
+from .mark_submission import Mark, mark_code, mark_sheet
 from .parallel import on_every_core
 from .roster import Student, file_stem
-from .submission import Mark, mark_code, mark_sheet
 
 COLUMNS = (
     "student",

@@ -9,7 +9,7 @@ from ..graph.edits import Edit
 from ..graph.expressions import Ref, refs
 from ..graph.values import Values
 from ..lesson.pen import Pen, side_by_side
-from ..marking.sheet_fit import Place
+from ..marking.method_fit import Place
 from ..marking.verdicts import Judgement
 from ..notation.digits import count
 from ..notation.spans import Span

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..document import Block, note, say
 from ..graph.expressions import Ref
+from ..marking.method_fit import Fit, Place
 from ..marking.precision import COARSEST
-from ..marking.sheet_fit import Fit, Place
 from ..marking.verdicts import Judgement
 from ..notation.spans import Span
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..document import Block, say, table
 from ..graph.expressions import Ref
 from ..marking.answer_grids import FLOAT64_FIGURES
-from ..marking.sheet_fit import Place
+from ..marking.method_fit import Place
 from ..marking.verdicts import WRONG, Judgement
 from ..notation.digits import LARGE, count, show
 from ..notation.names import standard_name

@@ -1,4 +1,4 @@
-"""A sheet's columns as arrays: in bulk where the file is plain, and otherwise cell by cell."""
+"""A spreadsheet's columns as arrays: in bulk where the file is plain, and otherwise cell by cell."""
 
 import re
 import warnings
@@ -66,7 +66,7 @@ def new_codes() -> dict[str, int]:
 
 
 class Cells:
-    """The cells of some columns of a sheet.
+    """The cells of some columns of a spreadsheet.
 
     `grid` has a row for each of the sheet's. A column in `plain` holds its numbers there. Any other holds
     each cell's place in `texts`, so that a text is read only once however often it stands in the file.

@@ -19,8 +19,8 @@ from .answers import Answers
 from .conventions import distance
 from .exercise import Exercise
 from .kindest_reading import KindestReading
+from .method_fit import Fit, Place
 from .precision import Habit
-from .sheet_fit import Fit, Place
 
 # Digits of evidence: to name a mistake, to be sure of it, and to name it beside a slip or another mistake.
 ALONE, SURE, BESIDE = 0.5, 2, 2.5

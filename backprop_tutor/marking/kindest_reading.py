@@ -10,8 +10,8 @@ from ..graph.expressions import Ref
 from .answers import Answers
 from .conventions import by_convention
 from .exercise import Exercise
+from .method_fit import Fit
 from .precision import Habit, Precision, habit_of, letter_of, snaps, two_figures, without_padding
-from .sheet_fit import Fit
 
 MOST_BY_HAND = 5000  # products in one pass; a program does more, and does not round them
 COPIED = ("weight", "bias", "activation")  # the roles of starting values that are read off a screen

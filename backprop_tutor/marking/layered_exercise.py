@@ -12,9 +12,9 @@ from ..graph.edits import Edit
 from ..graph.expressions import Ref
 from ..inputs.yaml_fields import scalar
 from ..lesson.session import Session
+from ..models.layered.alternative_networks import neighbouring_networks
 from ..models.layered.mistakes import CATALOGUE
 from ..models.layered.names import names_for
-from ..models.layered.similar_networks import neighbouring_networks
 from ..models.layered.value_kinds import LayerRef, in_layers
 from ..models.layered.values import LayerValues
 from .answers import NOTATION, Answers

@@ -8,7 +8,7 @@ import numpy as np
 from ..engine.array_helpers import Array, quietly
 from ..graph.expressions import Ref
 from .diagnosis import Diagnosis
-from .sheet_fit import Place
+from .method_fit import Place
 
 Verdict = Literal["correct", "rounding", "convention", "too-coarse", "follows", "mistake", "unexplained"]
 WRONG: tuple[Verdict, ...] = ("mistake", "unexplained")

@@ -19,9 +19,9 @@ from ..engine.network import Network
 from ..errors import TutorError
 from ..files import read_bytes, real
 from ..graph.edits import Mistake
+from ..models.layered.alternative_networks import neighbouring_networks
 from ..models.layered.mistakes import CATALOGUE
 from ..models.layered.planting import MOST_LAYERS_ALONE, LayerMistake
-from ..models.layered.similar_networks import neighbouring_networks
 from ..models.layered.value_kinds import LayerRef
 from ..models.layered.values import LayerValues
 from .runner import Report, examine

@@ -17,11 +17,11 @@ from ..notation.print_unicode import HIGH, LEVEL, LOWERED, RAISED, atom_in_unico
 from ..notation.spans import Line, Span
 from ..notation.symbols import Symbol
 from .columns import at_the_point, numeric_columns
-from .drawing import COLOURS, INK, draw
 from .latex_formulas import formula
-from .layout import Layout
 from .line_breaks import terms
 from .presentation_frames import frames
+from .text_layout import Layout
+from .vector_shapes import COLOURS, INK, draw
 
 ASSETS = Path(__file__).parent / "assets"
 CONVERTER = LatexToMathML()

@@ -11,10 +11,10 @@ from ..notation.print_latex import SIGNS, text_in_latex
 from ..notation.print_unicode import HIGH, LOW
 from ..notation.spans import Span
 from .columns import at_the_point, column_groups, numeric_columns
-from .drawing import COLOURS, Disc, Drawing, Point, Stroke, draw
 from .latex_formulas import aligned, formula
-from .layout import Layout
 from .line_breaks import fill, terms, width_of
+from .text_layout import Layout
+from .vector_shapes import COLOURS, Disc, Drawing, Point, Stroke, draw
 
 PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,margin=22mm]{geometry}

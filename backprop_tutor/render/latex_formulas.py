@@ -3,8 +3,8 @@
 from ..document import Worked
 from ..notation.print_latex import to_latex
 from ..notation.spans import Line, Span
-from .drawing import COLOURS
 from .line_breaks import fill, terms, width_of
+from .vector_shapes import COLOURS
 
 
 def formula(line: Line, colour: bool = True, display: bool = False) -> str:

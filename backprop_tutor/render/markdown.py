@@ -8,8 +8,8 @@ from ..errors import printable
 from ..notation.spans import Span
 from .columns import numeric_columns
 from .latex_formulas import aligned, formula
-from .layout import Layout
 from .terminal import plain
+from .text_layout import Layout
 
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "\\": "&#92;", "$": "<span>$</span>"}
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ..document import Block, Diagram, Step
 from ..notation.spans import Line
-from .layout import Layout
 from .presentation_frames import Frame, frames, to_predict
+from .text_layout import Layout
 
 
 class Page(NamedTuple):

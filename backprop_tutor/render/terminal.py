@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..document import Document, Paragraph
 from ..notation.spans import Line, text_of
-from .layout import Layout
+from .text_layout import Layout
 
 
 def layout_for(encoding: str | None, width: int, height: int = 0) -> Layout:

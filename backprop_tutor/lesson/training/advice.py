@@ -6,7 +6,7 @@ from typing import Any
 from ...document import Block, Code, say
 from ...errors import either
 from ...notation.digits import percent, show
-from .trained import Trained
+from .scored_run import Trained
 from .trials import Trial, Trials, lowers_the_cost
 
 MOST_SHOWN = 2

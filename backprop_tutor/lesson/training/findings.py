@@ -10,7 +10,7 @@ from ...engine.array_helpers import Array, quietly
 from ...errors import either
 from ...notation.digits import count, show
 from ..layered.notes import MISTAKE, twins, units, verb
-from .trained import Trained
+from .scored_run import Trained
 from .verdict import ABOVE_ITS_START
 
 HARDLY_MOVED = 0.01  # of the size of the starting parameters

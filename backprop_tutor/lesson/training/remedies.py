@@ -8,7 +8,7 @@ import numpy as np
 from ...engine.array_helpers import Array, quietly
 from ...scenario.examples import LARGEST_TO_STANDARDIZE
 from .findings import dead_units, findings, is_one_layer_in_effect, overfits, targets_are_out_of_reach
-from .trained import Trained
+from .scored_run import Trained
 
 STANDARDIZE = "data.standardize=true"
 SCALE = 10  # inputs this many times larger or smaller than 1, or than each other, are badly scaled

@@ -13,7 +13,7 @@ from ...notation.spans import Span, figure
 from ..layered.overview import columns, settings
 from .advice import advice
 from .findings import findings, verdict_in_words
-from .trained import Trained, train
+from .scored_run import Trained, train
 from .trials import Trials
 
 GRID, MOST_POINTS = 96, 400

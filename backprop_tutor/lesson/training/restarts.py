@@ -14,7 +14,7 @@ from ...errors import TutorError
 from ...notation.digits import count, percent
 from ...notation.spans import figure
 from ..session import Session
-from .trained import optimum_of
+from .scored_run import optimum_of
 from .verdict import endings, is_classification
 
 MOST = 100_000

@@ -19,7 +19,7 @@ from ..options import Options
 from ..session import Session
 from .findings import overfits
 from .remedies import ANOTHER_RATE, MORE_EPOCHS, STANDARDIZE, Remedy, remedies
-from .trained import Score, Trained, score_of
+from .scored_run import Score, Trained, score_of
 from .verdict import NEAR, is_classification
 
 CLEARLY_LOWER = 0.95  # times the cost

@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...engine.array_helpers import Array
-from ...engine.lowest_cost import lowest_cost
 from ...engine.prediction import Pass
+from ...engine.regression_optimum import lowest_cost
 from ...engine.scores import accuracy, trivial_loss
 from ...engine.time_estimates import allowance_after
 from ...engine.training_run import Training
