@@ -177,7 +177,9 @@ def with_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     """The same node, with `change` applied to each branch."""
     if isinstance(expr, Op):
         return Op(expr.symbol, change(expr.left), change(expr.right))
-    if isinstance(expr, Call | Sum | Largest):
+    if isinstance(expr, Sum | Largest):
+        return type(expr)(expr.letter, expr.count, change(expr.body))
+    if isinstance(expr, Call):
         return replace(expr, body=change(expr.body))
     return expr
 

@@ -13,6 +13,7 @@ class Graph:
         self._listed = quantities
         self.examples = examples  # in the batch
         self.compiled: dict[str, Any] = {}  # kept here for compiling.py
+        self._general: dict[str, Expr] = {}
         self._inputs: dict[str, set[str]] = {}
 
     @cached_property
@@ -57,6 +58,12 @@ class Graph:
         expr = self._applied(self.definition(ref.name).usual, ref)
         return substitute(expr, expanded) if inline else expr
 
+    def general_formula(self, name: str) -> Expr:
+        """The usual formula of any entry, with the letters i and j for its indices. It is built only once."""
+        if name not in self._general:
+            self._general[name] = self.formula(self.quantities[name].any_entry)
+        return self._general[name]
+
     def stable_formula(self, ref: Ref) -> Expr | None:
         """One entry's formula for where the usual one fails, if it has such a one."""
         stable = self.definition(ref.name).stable
@@ -71,7 +78,7 @@ class Graph:
     def inputs(self, name: str) -> set[str]:
         """The names that a quantity's usual formula reads."""
         if name not in self._inputs:
-            self._inputs[name] = names_in(self.formula(self.quantities[name].any_entry))
+            self._inputs[name] = names_in(self.general_formula(name))
         return self._inputs[name]
 
     @cached_property

@@ -4,7 +4,7 @@ They are read off the Graph's backward formulas, whose terms are each an upstrea
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ def operands(expr: Expr, symbol: str) -> list[Expr]:
 
 def terms(graph: Graph, ref: Ref) -> Iterator[Term]:
     """The terms of a link's formula, with the letters i and j for its own indices."""
-    for term in operands(graph.formula(graph[ref].any_entry), "+"):
+    for term in operands(graph.general_formula(ref.name), "+"):
         factors = operands(term.body if isinstance(term, Sum) else term, "·")
         upstream = next(factor for factor in factors if isinstance(factor, Ref) and graph[factor].chain)
         factors.remove(upstream)
@@ -67,6 +67,7 @@ def links(graph: Graph) -> list[Ref]:
     return [ref for ref in graph.computed if graph[ref].chain == "link"]
 
 
+@lru_cache(maxsize=4)
 def path_count(graph: Graph, ref: Ref) -> int:
     """The number of paths to an entry of this gradient."""
     counts: dict[str, int] = {}
@@ -101,10 +102,10 @@ def one_step_up(values: Values, climbs: list[Climb], most: int) -> Iterator[Clim
     """
     found = list(terms(values.graph, climbs[0].reached))
     for number, term in enumerate(found):
-        sizes = local_sizes(values, term, climbs) * [climb.size for climb in climbs]
         has_forked = climbs[0].has_forked or len(found) > 1 or term.repeats is not None
-        if not has_forked:
-            sizes[:] = 1  # every path shares this factor, and a 0 would hide their order
+        sizes = np.ones((1, 1))  # every path shares the factors before a fork, and a 0 would hide their order
+        if has_forked:
+            sizes = local_sizes(values, term, climbs) * [climb.size for climb in climbs]
         stay_apart = term.repeats is None and bool(term.upstream.index)  # each goes to an entry of its own
         kept = np.arange(len(climbs))[None] if stay_apart else np.argsort(-sizes, kind="stable")[:, :most]
         for k, places in enumerate(kept.tolist()):

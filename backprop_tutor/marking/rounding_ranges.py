@@ -61,7 +61,7 @@ class Walk:
             env["e"] = along("e", np.arange(values.m))
         if self.is_normalised(ref):
             return self.normalised(ref, env), False
-        expr = self.graph.formula(quantity.any_entry)
+        expr = self.graph.general_formula(ref.name)
         mid, radius = self.carry(expr, env, ref)
         if quantity.saturates and ref in self.answers:
             # e⁻ᶻ may have been rounded, or e itself.
@@ -104,7 +104,7 @@ class Walk:
     def is_normalised(self, ref: Ref) -> bool:
         """Whether this is a step of RMSprop or Adam, from a v and an s that the learner did not get wrong."""
         quantity = self.graph[ref]
-        if quantity.phase != "update" or not calls(self.graph.formula(quantity.any_entry), np.sqrt):
+        if quantity.phase != "update" or not calls(self.graph.general_formula(ref.name), np.sqrt):
             return False
         shown = (r for r in self.memory_of(ref) if r in self.answers)
         return not self.follow or all((self.fits(r) | ~self.answers[r].answered).all() for r in shown)

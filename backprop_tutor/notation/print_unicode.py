@@ -1,5 +1,7 @@
 """Mathematics in Unicode, for a terminal and for Markdown's sentences."""
 
+from functools import lru_cache
+
 from .symbols import Atom, Derivative, Maths, Symbol
 
 LOW, HIGH = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₑ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˡⁿᵗᵀ"
@@ -29,6 +31,7 @@ def raised(text: str) -> str:
     return text.translate(RAISE) if set(text) <= set(PLAIN_HIGH) else f"^{text}"
 
 
+@lru_cache(maxsize=4096)
 def atom_in_unicode(atom: Atom) -> str:
     if isinstance(atom, Symbol):
         return atom.base + raised(atom.superscript) + lowered(subscript_of(atom)) + raised(atom.power)

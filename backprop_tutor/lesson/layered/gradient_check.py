@@ -124,7 +124,9 @@ def one_difference(pen: LayerPen, probe: Probe, result: Check, k: int) -> Iterat
     down = probe.J + probe.change(one, -sign * h)[0][0]
     digits = digits_to_subtract(probe.J, up - down, pen.digits + 1)
     numbers = maths(f"({show(up, digits)} − {show(down, digits)}) / (2 · {show(h)})")
-    yield say("For ", pen.symbol(ref), " = ", pen.number(ref), f", with $h = {show(h)}$:")
+    symbol = pen.symbol(ref)
+    value = pen.figure(sign * pick(probe.unmoved.W, probe.unmoved.b, one)[0], symbol.role)
+    yield say("For ", symbol, " = ", value, f", with $h = {show(h)}$:")
     yield Worked(figure("numeric"), [numbers, (pen.figure(sign * result.numeric[k], "gradient"),)])
 
 

@@ -50,14 +50,14 @@ def in_second_pass(formula: EntryRule, *index: Index) -> Expr:
     return substitute(formula(*index), after_update)
 
 
+def tied(formula: LayerFormula, c: Context, ref: LayerRef) -> EntryRule:
+    """The formula for ref's layer, and for the new parameters if it belongs to the second pass."""
+    in_layer = partial(formula, c, ref.layer)
+    return partial(in_second_pass, in_layer) if ref.kind in AFTERWARDS else in_layer
+
+
 def definition_of(c: Context, ref: LayerRef, usual: LayerFormula, stable: LayerFormula | None) -> Definition:
-    """These formulas, tied to ref's layer, and to the new parameters if it belongs to the second pass."""
-
-    def tied(formula: LayerFormula) -> EntryRule:
-        in_layer = partial(formula, c, ref.layer)
-        return partial(in_second_pass, in_layer) if ref.kind in AFTERWARDS else in_layer
-
-    return Definition(tied(usual), tied(stable) if stable else None)
+    return Definition(tied(usual, c, ref), tied(stable, c, ref) if stable else None)
 
 
 def place_in_chain(network: Network, ref: LayerRef) -> Chain:
@@ -92,7 +92,7 @@ def quantity_of(c: Context, ref: LayerRef) -> Quantity:
         definition,
         size,
         kind.role,
-        chain=place_in_chain(network, ref),
+        chain=place_in_chain(network, ref) if kind.phase == "backward" else "",
         kind=ref.kind,
         per_example=kind.per_example,
         is_share=kind.family == SHARE,
