@@ -91,6 +91,12 @@ def xor():
     times, results = race({"tutor": lambda: lesson.train().values["W1"], **sides}, 9)
     agree(results)
     report("XOR, in process", times)
+    sides = {
+        "tutor": partial(tutor, "train", "xor"),
+        "with a mistake": partial(tutor, "train", "xor", "--bug", "hidden-slope-left-out"),
+        "hidden-bug": partial(tutor, "train", "hidden-bug"),
+    }
+    report("XOR, whole process, beside training with a mistake", race(sides, 11)[0])
 
 
 def restarts():

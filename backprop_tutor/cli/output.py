@@ -77,9 +77,8 @@ def emit(result: "Result", format: str | None, output: Path | None = None, force
         for lines in parts(result.document, printer.layout):
             printer.show(lines)
     else:
-        click.echo(
-            result.text(format).encode(errors="backslashreplace"), nl=False
-        )  # these formats are UTF-8 everywhere
+        # These formats are UTF-8 everywhere.
+        click.echo(result.text(format).encode(errors="backslashreplace"), nl=False)
     if not result.ok:
         sys.stdout.flush()
         sys.exit(1)

@@ -65,7 +65,8 @@ class Probe:
             chosen = np.flatnonzero(p.layer == l)
             if not len(chosen):
                 continue
-            inputs = step * np.vstack([unmoved.a[l - 1], np.ones(examples)])
+            inputs, row_of = self.inputs_of(l, p.column[chosen])
+            inputs *= step
             widest = max(network.sizes[min(l + 1, network.n) :])
             shared = (p.column[chosen] == BIAS) & network.layers[l].shares_bias
             for one in chosen[shared]:
@@ -75,11 +76,25 @@ class Probe:
             chosen, size = chosen[~shared], max(1, CHUNK // (widest * examples))
             for start in range(0, len(chosen), size):
                 part = chosen[start : start + size]
-                change[part], crossed[part] = self.move_units(l, p.row[part], inputs[p.column[part]])
+                change[part], crossed[part] = self.move_units(l, p.row[part], inputs[row_of[p.column[part]]])
         if network.penalty_factor:
             w = pick(unmoved.W, unmoved.b, p)
             change += network.penalty_factor * ((w + step) ** 2 - w**2) * (p.column != BIAS)
         return change, crossed
+
+    def inputs_of(self, l: int, columns: Array) -> tuple[Array, Array]:
+        """The inputs of layer l that these columns multiply, and each column's row among them.
+
+        Only those are copied, since a walkthrough checks a few parameters of a large batch on one key.
+        """
+        a = self.unmoved.a[l - 1]
+        is_used = np.zeros(len(a) + 1, bool)
+        is_used[columns] = True
+        used = np.flatnonzero(is_used[:BIAS])
+        inputs = np.vstack([a[used], np.ones(a.shape[1])])
+        row_of = np.cumsum(is_used) - 1
+        row_of[BIAS] = len(used)
+        return inputs, row_of
 
     def move_units(self, l: int, rows: Array, shift: Array) -> tuple[Array, Array]:
         """In trial k, add shift[k] to z of unit rows[k]. Arrays below are units × trials × examples."""
@@ -118,16 +133,12 @@ def rounding_noise(unmoved: Pass) -> float:
     """How far rounding can move the mean loss: each layer's own error, carried forward to the loss."""
     network, n, E = unmoved.network, unmoved.network.n, unmoved.losses
     magnify = 1e6  # so that an error of one rounding shows in a difference
-    in_a: Array = np.zeros_like(unmoved.a[0])
+    in_a: Array = np.zeros((network.sizes[0], 1))  # the inputs are exact, for every example
     for l, f in network.f.items():
-        z, own = (
-            unmoved.z[l],
-            EPSILON * (np.abs(unmoved.W[l]) @ np.abs(unmoved.a[l - 1]) + np.abs(unmoved.b[l])),
-        )
+        W, z = unmoved.W[l], unmoved.z[l]
+        own = EPSILON * (np.abs(W) @ np.abs(unmoved.a[l - 1]) + np.abs(unmoved.b[l]))
         scale = in_a.max() or 1.0  # keeps the squares finite
-        in_z = own + scale * np.sqrt(
-            unmoved.W[l] ** 2 @ (in_a / scale) ** 2
-        )  # independent errors add in squares
+        in_z = own + scale * np.sqrt(W**2 @ (in_a / scale) ** 2)  # independent errors add in squares
         if f.is_softmax:
             in_a = 2 * unmoved.a[l] * in_z.max(axis=0)
         else:

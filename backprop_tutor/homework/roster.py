@@ -33,9 +33,8 @@ def file_stem(text: str) -> str:
         char if unicodedata.category(char)[0] in "LNM" else " " for char in unicodedata.normalize("NFC", text)
     )
     stem = "-".join(kept.split()).encode()[:150].decode(errors="ignore") or "student"
-    return (
-        f"{stem}-1" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.I) else stem
-    )  # reserved on Windows
+    # Reserved on Windows.
+    return f"{stem}-1" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.I) else stem
 
 
 def unused_stem(plain: str, taken: set[str]) -> str:
@@ -50,9 +49,8 @@ def unused_stem(plain: str, taken: set[str]) -> str:
 
 def read_roster(path: Path) -> Roster:
     wanted = (*NAMES, *IDS, *LAST)
-    sheet = Spreadsheet(
-        path, wanted, has_header=True, separators=SINGLE_SEPARATORS
-    )  # a name has spaces in it
+    # A name has spaces in it.
+    sheet = Spreadsheet(path, wanted, has_header=True, separators=SINGLE_SEPARATORS)
     titles = [title_key(title) for title in sheet.titles]
     if not set(wanted) & set(titles):
         raise sheet.no_such_name_error(wanted[0], sheet.titles)

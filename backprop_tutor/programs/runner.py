@@ -129,9 +129,8 @@ def examine(
 
 
 def main(folder: Path) -> None:
-    file, name, style, trials, seconds = pickle.loads(
-        (folder / "job").read_bytes()
-    )  # written by our own parent
+    # Written by our own parent.
+    file, name, style, trials, seconds = pickle.loads((folder / "job").read_bytes())
 
     def finish(report: Report) -> None:
         (folder / "report").write_text(json.dumps(report))

@@ -37,9 +37,8 @@ class Canvas:
 
     def curve(self, k: int, x: Array, y: Array, ascii: bool) -> None:
         walked = np.concatenate([[0], np.hypot(np.diff(x), np.diff(y)).cumsum()])
-        steps = np.linspace(
-            0, walked[-1], int(walked[-1] * 4 * self.width) + 2
-        )  # close enough to leave no gap
+        # Close enough to leave no gap.
+        steps = np.linspace(0, walked[-1], int(walked[-1] * 4 * self.width) + 2)
         column = cell(np.interp(steps, walked, x), 2 * self.width)
         row = cell(np.interp(steps, walked, y), 4 * self.height)
         bits = np.zeros(self.chars.shape, int)

@@ -37,9 +37,8 @@ def verb(which: Array, one: str, many: str) -> str:
 def twins(weights: Array, biases: Array) -> list[int]:
     """The largest group of units with the same weights and bias, if any two have."""
     groups: dict[bytes, list[int]] = {}
-    digits, powers = np.frexp(
-        np.hstack([weights, biases]) + 0.0
-    )  # so that seven digits can be kept at any size
+    # So that seven digits can be kept at any size.
+    digits, powers = np.frexp(np.hstack([weights, biases]) + 0.0)
     for i, row in enumerate(digits.astype(np.float32)):
         groups.setdefault(row.tobytes() + powers[i].tobytes(), []).append(i)
     largest = max(groups.values(), key=len)

@@ -117,9 +117,8 @@ def rate_for(run: Trained, remedy: Remedy, session: Session, allowance: Allowanc
         rates = [rate for rate in LADDER if rate <= max(10 * present, LARGEST_USUAL_RATE) and rate != present]
     data, share = session.scenario.data, SHARE_OF_THE_RATE * allowance.left
     own = Allowance(share)
-    first = (
-        start(session.network, session.scenario.theta) if session.state.updates else session.state
-    )  # --after takes the rate too
+    # --after takes the rate too.
+    first = start(session.network, session.scenario.theta) if session.state.updates else session.state
     rate = best_rate(session.network, data, first, rates, session.scenario.epochs * data.per_epoch, own)
     allowance.left -= share - own.left
     if rate and remedy is not ANOTHER_RATE and present <= rate < 10 * present:
