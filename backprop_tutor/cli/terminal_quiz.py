@@ -58,10 +58,6 @@ class Quiz:
         read_as = next(key for key, given in judgement.fit.answers.items() if given.origin == ref.whole)
         return judgement.verdicts[read_as][exercise.values.place_of(ref)], judgement
 
-    def is_first_pass(self, ref: Ref) -> bool:
-        quantity = self.exercise.graph[ref]
-        return quantity.phase == "forward" and quantity.before is None
-
     def judge(self, ref: Ref, typed: str) -> tuple[Verdict, Judgement]:
         """The verdict on a new answer. A right one fits all the earlier ones, but a mistake need not."""
         verdict, with_all = self.judged({**self.accepted, ref: typed}, ref)
@@ -70,7 +66,7 @@ class Quiz:
         forward = {
             earlier: text
             for earlier, text in self.accepted.items()
-            if self.is_first_pass(earlier) and earlier.whole != ref.whole
+            if self.exercise.graph[earlier].in_first_pass and earlier.whole != ref.whole
         }
         verdict, alone = self.judged({**forward, ref: typed}, ref)
         if verdict == "correct":  # so the learner has given up an earlier convention

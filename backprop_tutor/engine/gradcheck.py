@@ -44,11 +44,8 @@ class Check(NamedTuple):
 def central(probe: Probe, p: Parameters, h: float) -> tuple[Array, Array, Array]:
     """(J(θ + h) − J(θ − h)) / 2h, how far rounding may have moved it, and whether it spans a kink."""
     (up, kink_up), (down, kink_down) = probe.change(p, h), probe.change(p, -h)
-    penalty = (
-        probe.network.penalty_factor * pick(probe.unmoved.W, probe.unmoved.b, p) ** 2
-        if probe.network.penalty_factor
-        else 0
-    )
+    c = probe.network.penalty_factor
+    penalty = c * pick(probe.unmoved.W, probe.unmoved.b, p) ** 2 if c else 0
     noise = probe.noise + 2 * EPSILON * (np.abs(up) + np.abs(down) + penalty)
     D = (up - down) / (2 * h)
     return D, 2 * noise / h + 1e-7 * np.abs(D) + FLOOR, kink_up | kink_down

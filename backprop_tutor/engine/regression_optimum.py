@@ -48,12 +48,12 @@ class Valley(NamedTuple):
     def gradient_and_hessian(self, u: Array) -> tuple[Array, Array]:
         loss = self.network.loss
         z, a = self.outputs(u)
-        delta = a - self.y if loss.partner else loss.derivative(z, a, self.y)
+        delta = a - self.y if loss.is_cross_entropy else loss.derivative(z, a, self.y)
         from_penalty = 2 * self.penalty.T @ self.penalty
 
         def block(j: int, k: int) -> Array:
             """The second derivatives by the rows j and k of u."""
-            if not loss.partner:
+            if not loss.is_cross_entropy:
                 curvature = np.full(len(self.inputs), loss.curvature, float)
             elif j == k:
                 curvature = a[j] * (1 - a[j])
@@ -79,7 +79,7 @@ def bottom_of(valley: Valley, allowance: Allowance) -> float | None:
     u = np.zeros((len(valley.y), width))
     first = cost = valley.cost(u)
     for _ in range(MOST_STEPS):
-        if cost <= NEGLIGIBLE * (first if valley.network.loss.partner else NEGLIGIBLE * first):
+        if cost <= NEGLIGIBLE * (first if valley.network.loss.is_cross_entropy else NEGLIGIBLE * first):
             return 0.0  # an exact fit, or classes that a straight line parts
         if not np.isfinite(cost) or not allowance.spend(step_seconds(examples, width, len(u))):
             return None
@@ -128,7 +128,7 @@ def lowest_cost(network: Network, theta: Array, x: Array, y: Array, allowance: A
     groups = [slice(k, k + size) for k in range(0, layer.units, size)]
     width = layer.inputs + 1
     rounding = 2 * FOR_A_PRODUCT * (len(x) + 3 * width) * width**2
-    steps = len(groups) * (USUAL_STEPS if network.loss.partner else 2)
+    steps = len(groups) * (USUAL_STEPS if network.loss.is_cross_entropy else 2)
     if rounding + steps * step_seconds(len(x), width, size) > allowance.left:
         return None
     allowance.spend(rounding)

@@ -89,6 +89,12 @@ def matrix_product(letter: str, left: Part, right: Part) -> Part | None:
     return Part(run, frozenset([row, column]))
 
 
+def combined(symbol: str, left: Part, right: Part) -> Part:
+    """The part that applies an operator to two others."""
+    operation = OPERATORS[symbol]
+    return Part(lambda arrays: operation(left.run(arrays), right.run(arrays)), left.letters | right.letters)
+
+
 def compile_sum(total: Sum, graph: Graph, sizes: Sizes) -> Part:
     letter, body = total.letter, total.body
     sizes = {**sizes, letter: total.count}
@@ -98,7 +104,9 @@ def compile_sum(total: Sum, graph: Graph, sizes: Sizes) -> Part:
         product = matrix_product(letter, left, right)
         if product:
             return product
-    terms = compile_part(body, graph, sizes)
+        terms = combined("·", left, right)
+    else:
+        terms = compile_part(body, graph, sizes)
     bindings = over_terms(total, {})
     return Part(lambda arrays: add_up(terms.run(arrays), letter, bindings), terms.letters - {letter})
 
@@ -110,12 +118,9 @@ def compile_part(expr: Expr, graph: Graph, sizes: Sizes) -> Part:
         value = np.array(float(expr.value))
         return Part(lambda arrays: value, frozenset())
     if isinstance(expr, Op):
-        operation = OPERATORS[expr.symbol]
         left = compile_part(expr.left, graph, sizes)
         right = compile_part(expr.right, graph, sizes)
-        return Part(
-            lambda arrays: operation(left.run(arrays), right.run(arrays)), left.letters | right.letters
-        )
+        return combined(expr.symbol, left, right)
     if isinstance(expr, Call):
         function = expr.function
         body = compile_part(expr.body, graph, sizes)

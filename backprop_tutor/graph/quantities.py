@@ -43,6 +43,11 @@ class Quantity(NamedTuple):
         return self.definition is None
 
     @property
+    def in_first_pass(self) -> bool:
+        """Whether it belongs to the forward pass before the update."""
+        return self.phase == "forward" and self.before is None
+
+    @property
     def has_rows(self) -> bool:
         """Whether its array has a row for each example. A share is kept for the example in focus only."""
         return self.per_example and not self.is_share

@@ -1,6 +1,6 @@
 """A Session: one scenario, at one update, under the options that the learner chose.
 
-It holds no results itself. It hands out the numbers, `values`, and their presentation, `pen`.
+It computes nothing itself. It hands out the numbers, `values`, and their presentation, `pen`.
 """
 
 import shlex
@@ -40,7 +40,10 @@ def planting_of(scenario: Scenario, options: Options) -> "Planting | None":
 
 
 class Session:
-    def __init__(self, name: str, scenario: Scenario, state: State, options: Options) -> None:
+    def __init__(
+        self, name: str, scenario: Scenario, state: State, options: Options, known: LayerValues | None = None
+    ) -> None:
+        """`known` are this update's right values, if another Session has them already."""
         self.name = name
         self.scenario = scenario
         self.state = state
@@ -51,17 +54,14 @@ class Session:
             pick(options.notation or scenario.notation, NOTATIONS, "notation"), self.network
         )
         self.digits = whole_number("digits", options.digits, 1, MOST_DIGITS, USUAL_DIGITS)
-        self.rows = np.arange(len(scenario.data.x))[next(scenario.data.rows(state.updates, 1))]
-        self.m = len(self.rows)
+        values = known or LayerValues(self.network, scenario.data, state)
+        self.rows = values.rows
+        self.m = values.m
         # The scenario's focus counts in the whole set, and a smaller batch may not hold that example.
         self.focus = int((self.rows == scenario.focus).argmax())
         if options.example not in (None, "all"):
             self.focus = whole_number("example", options.example, 1, self.m) - 1
-
-    @cached_property
-    def right_values(self) -> LayerValues:
-        """The numbers without any planted mistake."""
-        return LayerValues(self.network, self.scenario.data, self.state, self.focus)
+        self.right_values = values.on_example(self.focus)  # without any planted mistake
 
     @property
     def values(self) -> LayerValues:
@@ -95,8 +95,8 @@ class Session:
 
     def seen(self, **changes: Any) -> "Session":
         """The same update, with another example, notation, mistake or number of digits."""
-        session = Session(self.name, self.scenario, self.state, self.options._replace(**changes))
-        session.right_values = self.right_values.on_example(session.focus)
+        options = self.options._replace(**changes)
+        session = Session(self.name, self.scenario, self.state, options, self.right_values)
         if "bug" not in changes:
             session.planting = self.planting  # it keeps what has been compiled for it
         return session

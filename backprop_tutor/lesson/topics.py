@@ -53,14 +53,14 @@ def activation_step(f: Activation) -> Iterator[Block]:
 
 
 def loss_step(loss: Loss) -> Iterator[Block]:
-    a = np.arange(10, 91) / 100 if loss.partner else np.arange(-40, 121) / 40
+    a = np.arange(10, 91) / 100 if loss.is_cross_entropy else np.arange(-40, 121) / 40
     y = np.array(1.0)
     yield rules(loss_rule(loss), maths("∂E/∂ŷ = ") + of_output(loss.derivative_by_hand))
     yield say("Here is one output, with the target $y = 1$.")
     yield from curves(
         ("ŷ", "E", "∂E/∂ŷ"), a, loss.factor * loss.term_by_hand(a, y), loss.derivative_by_hand(a, y)
     )
-    if loss.partner:
+    if loss.is_cross_entropy:
         yield say(f"It needs a {loss.partner} output, whose derivative cancels against it:")
         yield rules(f"δ = {loss.cancellation} = ŷ − y")
     yield note(loss.facts)

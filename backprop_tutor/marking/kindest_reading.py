@@ -72,9 +72,7 @@ class KindestReading:
         starts = (self.values.array(q.ref) for q in quantities if q.is_given and q.role in COPIED)
         if rest.unit < 10.0**-digits and any((x != x.round(digits)).any() for x in starts):
             yield Fit(self.values, given, fit.habit._replace(copied=digits))
-        activations = (
-            q.ref for q in quantities if (q.phase, q.role, q.before) == ("forward", "activation", None)
-        )
+        activations = (q.ref for q in quantities if q.in_first_pass and q.role == "activation")
         shown = (ref in given and given[ref].answered.all() for ref in activations)
         if all(shown) or self.exercise.size > MOST_BY_HAND:
             return

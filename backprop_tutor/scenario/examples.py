@@ -122,7 +122,7 @@ def prepared(examples: Examples, given: Fields, loss: Loss, seed: int) -> Exampl
     if given.flag("standardize"):
         examples = standardized(examples)
     if given.flag("standardize_target"):
-        if loss.partner or (examples.classes and examples.y.shape[1] == 1):
+        if loss.is_cross_entropy or (examples.classes and examples.y.shape[1] == 1):
             raise given["standardize_target"].error("Classes cannot be standardised. Remove this key.")
         examples = with_standardized_targets(examples)
     return examples

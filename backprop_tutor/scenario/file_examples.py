@@ -221,7 +221,7 @@ def read_file(request: Request, sizes: Sequence[int], loss: Loss) -> Examples:
 
 def is_two_labels(y: Array, loss: Loss) -> bool:
     """Whether these targets are two classes under numbers that no probability can be, such as 2 and 4."""
-    return bool(loss.partner) and len(np.unique(y)) == 2 and (y.min() < 0 or y.max() > 1)
+    return loss.is_cross_entropy and len(np.unique(y)) == 2 and (y.min() < 0 or y.max() > 1)
 
 
 def as_classes(

@@ -37,7 +37,7 @@ class Examples(NamedTuple):
 
 def check_targets(y: Array, loss: Loss, error: Callable[[int, str], TutorError]) -> None:
     """Refuse targets that the loss cannot take. `error` makes the refusal for one example."""
-    if not loss.partner:
+    if not loss.is_cross_entropy:
         return
     outside = np.flatnonzero(((y < 0) | (y > 1)).any(axis=1))
     if len(outside):

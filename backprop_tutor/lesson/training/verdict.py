@@ -18,7 +18,9 @@ ROUNDING = 1e-12
 def is_classification(scenario: Scenario) -> bool:
     y, network = scenario.examples.y, scenario.network
     bounded = network.layers[network.n].activation.name in ("sigmoid", "softmax")
-    return bool(network.loss.partner or (((y == 0) | (y == 1)).all() and (bounded or y.min() < y.max())))
+    return bool(
+        network.loss.is_cross_entropy or (((y == 0) | (y == 1)).all() and (bounded or y.min() < y.max()))
+    )
 
 
 def has_diverged(first: Array, last: Array) -> Array:

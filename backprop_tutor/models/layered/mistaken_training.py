@@ -22,7 +22,8 @@ def steps_to(graph: EditedGraph, wanted: Iterable[str], right: dict[str, Array])
     return plan(graph, wanted, lambda name: name in right and name not in graph.affected)
 
 
-def follow(steps: dict[str, Function], arrays: dict[str, Array]) -> None:
+def run_steps(steps: dict[str, Function], arrays: dict[str, Array]) -> None:
+    """Add each step's result to the arrays."""
     for name, run in steps.items():
         arrays[name] = run(arrays)
 
@@ -41,11 +42,10 @@ class MistakenAlgorithm(Algorithm):
         graph = self.graph(len(x))
         if "loss" not in graph.affected:
             return right
-        arrays = parameter_arrays(self.network, {PARAMETER: theta}) | forward_arrays(
-            right.z, right.a, right.y
-        )
+        arrays = parameter_arrays(self.network, {PARAMETER: theta})
+        arrays |= forward_arrays(right.z, right.a, right.y)
         arrays["penalty"] = right.penalty
-        follow(steps_to(graph, [*arrays, "loss"], arrays), arrays)
+        run_steps(steps_to(graph, [*arrays, "loss"], arrays), arrays)
         z = {l: arrays[name_of("z", l)].T for l in right.z}
         a = {l: arrays[name_of("a", l)].T for l in right.a}
         return right._replace(z=z, a=a, losses=arrays["losses"].T, loss=np.asarray(arrays["loss"]))
@@ -74,7 +74,7 @@ class MistakenDescent(Descent):
         m = x.shape[1]
         if m not in self.plans:
             self.plans[m] = steps_to(self.algorithm.graph(m), self.results, arrays)
-        follow(self.plans[m], arrays)
+        run_steps(self.plans[m], arrays)
 
         for name, view in self.results.items():
             view[...] = arrays[name]
